@@ -1,0 +1,1 @@
+//! The Simulation trait, values, API registry, diagnostics and events of Tickwright.

@@ -1,0 +1,3 @@
+//! The runtime binary: Tickwright around a falling-sand factory world.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Image comparison, golden files, strips and video for Tickwright.

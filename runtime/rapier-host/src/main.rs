@@ -1,0 +1,3 @@
+//! Tickwright around the rapier2d physics engine.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Draws a Tickwright sand world with one integer WGSL shader, on wgpu or on the CPU.

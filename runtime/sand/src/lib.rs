@@ -1,0 +1,1 @@
+//! A deterministic falling-sand factory world.

@@ -1,0 +1,1 @@
+//! The test vocabulary of Tickwright, with its Lua and Rhai adapters.
