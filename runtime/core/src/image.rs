@@ -18,6 +18,8 @@ pub struct Image {
     width: u32,
     height: u32,
     rgba: Vec<u8>,
+    /// What a 16-bit file held, kept so that two such images which differ are never equal.
+    deep: Option<Vec<u16>>,
 }
 
 impl Image {
@@ -31,7 +33,19 @@ impl Image {
                 rgba.len()
             )));
         }
-        Ok(Self { width, height, rgba })
+        Ok(Self { width, height, rgba, deep: None })
+    }
+
+    /// Wraps `width * height * 4` samples of 16 bits. The pixels are those rounded to 8 bits.
+    pub fn from_deep(width: u32, height: u32, samples: Vec<u16>) -> Result<Self, Diagnostic> {
+        let rgba = samples.iter().map(|&sample| ((u32::from(sample) + 128) / 257) as u8).collect();
+        let deep = samples.iter().any(|sample| sample % 257 != 0).then_some(samples);
+        Ok(Self { deep, ..Self::new(width, height, rgba)? })
+    }
+
+    /// The 16-bit samples, if the image has detail that 8 bits do not hold.
+    pub fn deep(&self) -> Option<&[u16]> {
+        self.deep.as_deref()
     }
 
     /// Refuses a size that no image may have, before anything is allocated for it.
@@ -63,6 +77,7 @@ impl Image {
 
     /// All the bytes, to draw on.
     pub fn rgba_mut(&mut self) -> &mut [u8] {
+        self.deep = None;
         &mut self.rgba
     }
 
@@ -82,10 +97,16 @@ impl Image {
         if x.checked_add(width)? > self.width || y.checked_add(height)? > self.height {
             return None;
         }
-        let columns = x as usize * 4..(x + width) as usize * 4;
-        let rows = self.rgba.chunks_exact(self.width as usize * 4).skip(y as usize);
-        let rows: Vec<_> = rows.take(height as usize).map(|row| &row[columns.clone()]).collect();
-        Self::new(width, height, rows.concat()).ok()
+        let area = [x, y, width, height].map(|number| number as usize);
+        match &self.deep {
+            Some(deep) => Self::from_deep(width, height, self.cut(deep, area)).ok(),
+            None => Self::new(width, height, self.cut(&self.rgba, area)).ok(),
+        }
+    }
+
+    fn cut<T: Copy>(&self, samples: &[T], [x, y, width, height]: [usize; 4]) -> Vec<T> {
+        let rows = samples.chunks_exact(self.width as usize * 4).skip(y).take(height);
+        rows.map(|row| &row[x * 4..(x + width) * 4]).collect::<Vec<_>>().concat()
     }
 }
 

@@ -1,10 +1,79 @@
 //! Reading and writing whole files, with errors that name the path and the cause.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 use tickwright_core::Diagnostic;
+
+/// More than the largest image takes with no compression at all.
+const FILE_BYTES: u64 = 600 << 20;
+
+/// Reads an image, golden or list of frames.
+pub fn read_whole(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let read = || {
+        let too_large = || io::Error::other(format!("the limit is {} MiB", FILE_BYTES >> 20));
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > FILE_BYTES {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        // A pipe states no size.
+        let read = file.take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if read as u64 > FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    };
+    read().map_err(|cause| cannot("read", path, cause))
+}
+
+/// Reads UTF-8 text, less its byte order mark.
+pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
+    let bytes = read_whole(path)?;
+    if is_lfs_pointer(&bytes) {
+        return Err(lfs_pointer(&format!("`{}`", path.display())));
+    }
+    let text = str::from_utf8(&bytes).map_err(|_| cannot("read", path, "it is not UTF-8 text"))?;
+    Ok(text.strip_prefix('\u{feff}').unwrap_or(text).to_owned())
+}
+
+/// Reads a JSON file.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
+    serde_json::from_str(&read_text(path)?).map_err(|cause| cannot("read", path, cause))
+}
+
+/// Writes a JSON file, indented.
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Diagnostic> {
+    let text = serde_json::to_string_pretty(value).map_err(|cause| cannot("write", path, cause))?;
+    write_whole(path, (text + "\n").as_bytes())
+}
+
+/// A file's SHA-256 in hex, in constant memory.
+pub fn sha256_of(path: &Path) -> Result<String, Diagnostic> {
+    let digest = || {
+        let (mut file, mut digest) = (File::open(path)?, Sha256::new());
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            match file.read(&mut buffer)? {
+                0 => return io::Result::Ok(hex::encode(digest.finalize())),
+                length => digest.update(&buffer[..length]),
+            }
+        }
+    };
+    digest().map_err(|cause| cannot("read", path, cause))
+}
+
+/// Whether these are the first bytes of the stand-in that Git LFS checks out for a file.
+pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version https://git-lfs.github.com/spec/")
+}
+
+pub(crate) fn lfs_pointer(name: &str) -> Diagnostic {
+    Diagnostic::new(format_args!("{name} is a Git LFS pointer, not the file itself"))
+        .help("fetch the file with `git lfs pull`")
+}
 
 /// Writes a file so that a reader sees the old contents or the new, never a part. Missing parent
 /// folders are made.

@@ -1,7 +1,14 @@
 //! Image comparison, golden files, strips and video for Tickwright.
 
+mod compare;
+mod decode;
 mod encode;
 mod files;
+mod parallel;
+mod tolerance;
 
-pub use encode::save_png;
-pub use files::{cannot, write_whole};
+pub use compare::{Area, Comparison, Measures};
+pub use decode::{data_url, decode_data_url, decode_image, load_both, load_image};
+pub use encode::{quick_png, save_png, small_png};
+pub use files::{cannot, read_json, read_text, read_whole, sha256_of, write_json, write_whole};
+pub use tolerance::Tolerance;

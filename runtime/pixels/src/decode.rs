@@ -1,0 +1,72 @@
+//! Reading PNG, JPEG and WebP files, told apart by their contents.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use image::{DynamicImage, ImageDecoder, ImageReader};
+use tickwright_core::{Diagnostic, Error, Image};
+
+use crate::files::{is_lfs_pointer, lfs_pointer, read_whole};
+use crate::parallel;
+
+/// Loads a PNG, JPEG or WebP file. Colour profiles and gamma are ignored: the stored samples count.
+pub fn load_image(path: &Path) -> Result<Image, Diagnostic> {
+    decode_image(&read_whole(path)?, &format!("`{}`", path.display()))
+}
+
+/// Loads two files at once.
+pub fn load_both(a: &Path, b: &Path) -> Result<(Image, Image), Diagnostic> {
+    let both = parallel::map([a, b].into_iter(), load_image);
+    let [a, b] = both.try_into().expect("there is a result for each path");
+    Ok((a?, b?))
+}
+
+/// Decodes a file's bytes. Errors call the file by this `name`.
+pub fn decode_image(bytes: &[u8], name: &str) -> Result<Image, Diagnostic> {
+    if is_lfs_pointer(bytes) {
+        return Err(lfs_pointer(name));
+    }
+    decode(bytes).map_err(|cause| Diagnostic::new(format_args!("cannot load {name}: {cause}")))
+}
+
+fn decode(bytes: &[u8]) -> Result<Image, Error> {
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    if bytes.is_empty() {
+        return Err("it is empty".into());
+    } else if !reader.format().is_some_and(|format| format.reading_enabled()) {
+        return Err("it is not a PNG, JPEG or WebP image".into());
+    }
+    // The default limit on memory is below what the largest allowed 16-bit image takes.
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(1 << 30);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    Image::check_size(width, height)?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    let (width, height, colours) = (image.width(), image.height(), image.color());
+    Ok(if colours.bytes_per_pixel() > colours.channel_count() {
+        Image::from_deep(width, height, image.into_rgba16().into_raw())?
+    } else {
+        Image::new(width, height, image.into_rgba8().into_raw())?
+    })
+}
+
+/// A PNG file as a `data:` URL.
+pub fn data_url(png: &[u8]) -> String {
+    format!("data:image/png;base64,{}", BASE64.encode(png))
+}
+
+/// The image in a base64 `data:` URL, which may be broken over lines. `None` for any other text.
+pub fn decode_data_url(text: &str) -> Option<Result<Image, Diagnostic>> {
+    let (_, encoded) = text.trim_start().strip_prefix("data:image/")?.split_once(";base64,")?;
+    let encoded: String = encoded.split_ascii_whitespace().collect();
+    Some(match BASE64.decode(encoded) {
+        Ok(bytes) => decode_image(&bytes, "the embedded image"),
+        Err(cause) => Err(Diagnostic::new(format_args!("the embedded image is damaged: {cause}"))),
+    })
+}
