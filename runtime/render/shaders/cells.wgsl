@@ -1,0 +1,153 @@
+// The colour of each cell in view.
+//
+// An entry of the grid is that colour, then four bits of layer (which shape the smooth look rounds
+// off over which), then four of brightness for the block that stands there, or 0 if none does.
+
+const LAYER: u32 = 24u;
+const BLOCK_LIGHT: u32 = 28u;
+
+fn heat_step(x: i32, y: i32) -> i32 {
+    return clamp((heat(y * frame.stride + x) - COLDEST * DEGREE) >> 4u, 0, HEAT_STEPS - 1);
+}
+
+// Lighter where a face is turned up or left, darker where it is turned down or right.
+fn relief(column: i32, x: i32, row: Row, m: i32) -> i32 {
+    let above = material(x, row.above);
+    let below = material(x, row.below);
+    let left = material(table(column + COLUMN_LEFT), row.y);
+    let right = material(table(column + COLUMN_RIGHT), row.y);
+    let lit = 4 * i32(above < COAL) + i32(left < COAL);
+    let shaded = 3 * i32(below < COAL) + 2 * i32(right < COAL);
+    let seam = (m > 9) & (((above != m) & (above >= COAL)) | ((below != m) & (below >= COAL)));
+    return lit - shaded - 2 * i32(seam);
+}
+
+fn solid(column: i32, x: i32, row: Row, m: i32) -> u32 {
+    let grain = art(ART_GRAIN + (row.y & (TILE - 1)) * TILE + (x & (TILE - 1)));
+    let shade = 4 + i32((grain >> u32(3 * (m - COAL))) & 7u);
+    let horizon = table(column + COLUMN_HORIZON);
+    let depth = row.y - horizon;
+    if (u32(depth) < 5u) & (m == STONE) & (horizon > 0) {
+        let fringe = 2 + ((speckle(x, 0) * 3) >> 8u) - depth;
+        let on_top = material(x, horizon - 1);
+        if (fringe >= 0) & (on_top < CLAY) & (on_top != WATER) & (on_top != MAGMA) {
+            if fringe == 0 {
+                return ramp(STONE, 2);
+            }
+            return ramp(MOSS_RAMP, 12 - 3 * depth + (speckle(x, row.y) >> 7u));
+        }
+    }
+    return ramp(m, shade + relief(column, x, row, m));
+}
+
+// Roughly how far under its surface a liquid lies, from 0 to 5.
+fn submersion(x: i32, y: i32) -> i32 {
+    let wobble = blotch(x * 2 + (frame.clock >> 3u), y) >> 6u;
+    var depth = 0;
+    for (var up = 2; depth < 5; up += 2 + 2 * depth) {
+        if material(x, max(y - up - ((wobble * up) >> 3u), 0)) <= AIR {
+            break;
+        }
+        depth += 1;
+    }
+    return depth;
+}
+
+fn liquid(x: i32, row: Row, m: i32) -> u32 {
+    let drift = frame.clock >> 2u;
+    let above = material(x, row.above);
+    if above < m {
+        return with_opacity(ramp(m, 10 + ((blotch(x * 3 + frame.clock, row.y) * 6) >> 8u)), 255);
+    }
+    let depth = submersion(x, row.y);
+    let sway = blotch(x - drift, row.y * 2) >> 5u;
+    let shimmer = (ripple(x + sway + (drift >> 1u), row.y * 2 + sway) * (7 - depth)) >> 9u;
+    return with_opacity(ramp(m, 9 - depth - (depth >> 1u) + shimmer), 205 + 10 * depth);
+}
+
+fn magma(x: i32, row: Row) -> u32 {
+    let drift = frame.clock >> 3u;
+    let churn = blotch(x * 2 + drift, row.y * 3) + blotch(x - drift + 90, row.y * 2 + drift);
+    let veins = ripple(x + (churn >> 6u), row.y + drift) >> 6u;
+    let surface = 4 * i32(material(x, row.above) < MAGMA);
+    return ramp(MAGMA, ((churn * 12) >> 9u) + veins + surface);
+}
+
+fn flame(x: i32, row: Row, behind: u32) -> u32 {
+    // Tongues rise through the fire; it is white where most fire lies overhead.
+    let lick = blotch(x * 7, row.y * 2 + frame.clock) + (speckle(x, row.y + (frame.clock >> 1u)) >> 2u);
+    let overhead = i32(material(x, row.above) == FIRE) + i32(material(x, max(row.y - 3, 0)) == FIRE)
+        + i32(material(x, max(row.y - 6, 0)) == FIRE);
+    let shade = ((lick * 11) >> 8u) + 2 * overhead - 2;
+    return blend(behind, ramp(FIRE, shade), clamp(150 + 28 * shade, 150, 256));
+}
+
+fn steam(x: i32, y: i32) -> u32 {
+    let billow = blotch(x * 3, y * 3 + (frame.clock >> 2u));
+    return with_opacity(ramp(STEAM, billow >> 4u), 120 + (billow >> 1u));
+}
+
+// Open ground is bright, and dims with depth until only lamps show it well.
+fn ambient(column: i32, y: i32) -> vec3i {
+    let shallow = clamp(72 - (y - table(column + COLUMN_CAVE)), 0, 72);
+    return vec3i(124, 126, 156) + ((vec3i(120, 116, 88) * (shallow * shallow * 3)) >> vec3u(14u));
+}
+
+fn thermal_cell(column: i32, x: i32, row: Row, m: i32) -> u32 {
+    let colour = art(ART_THERMAL + heat_step(x, row.y));
+    if m == AIR {
+        return blend(colour, 0u, 110);
+    }
+    // An outline keeps shapes readable where all is equally warm.
+    let outline = (material(x, row.above) != m) | (material(table(column + COLUMN_LEFT), row.y) != m);
+    return blend(colour, 0xffffffu, 28 * i32(outline));
+}
+
+fn lit_cell(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
+    if m == MAGMA {
+        return magma(x, row);
+    }
+    if (m >= COAL) & (m != BLOCK) {
+        let colour = illuminate(solid(column, x, row, m), levels, ambient(column, row.y));
+        let tint = art(ART_TINT + heat_step(x, row.y));
+        if tint == 0u {
+            return colour;
+        }
+        // Embers are mottled, so that the grain still shows in them.
+        return cover(colour, tint - (u32(min(i32(tint >> 26u), speckle(x, row.y) >> 2u)) << 24u));
+    }
+    let behind = backdrop(column, x, row, levels);
+    if (m == AIR) | (m == BLOCK) {
+        return behind;
+    }
+    if m == FIRE {
+        return flame(x, row, behind);
+    }
+    var veil = 0u;
+    if m == STEAM {
+        veil = steam(x, row.y);
+    } else {
+        veil = liquid(x, row, m);
+    }
+    return cover(behind, illuminate(veil, levels, vec3i(136, 144, 168)) | (veil & 0xff000000u));
+}
+
+fn shade_cell(i: i32, row: Row) -> u32 {
+    let column = frame.columns + i * COLUMN_WORDS;
+    let x = table(column + COLUMN_X);
+    let m = material(x, row.y);
+    let layer = u32(select(m + 1, 0, (m == AIR) | (m == BLOCK))) << LAYER;
+    if frame.thermal == 1 {
+        return thermal_cell(column, x, row, m) | layer | (u32(m == BLOCK) << BLOCK_LIGHT);
+    }
+    var levels = vec3i(255, 0, 0);
+    if frame.lit == 1 {
+        let across = table(column + COLUMN_LIGHT);
+        levels = light_between((row.light >> 3u) + (across >> 3u), u32(across & 7), u32(row.light & 7));
+    }
+    var entry = lit_cell(column, x, row, m, levels) | layer;
+    if m == BLOCK {
+        entry |= u32(1 + ((max(levels.x, max(levels.y, levels.z)) * 15) >> 8u)) << BLOCK_LIGHT;
+    }
+    return entry;
+}
