@@ -1,3 +1,18 @@
-//! The runtime binary: Tickwright around a falling-sand factory world.
+//! The `runtime` binary: Tickwright around a falling-sand factory world.
+//!
+//! It uses nothing but the public API of the `tickwright` crate, so it doubles as the worked
+//! example of a host. Start with `simulation.rs`, then see `api/` for what scripts can call.
 
-fn main() {}
+mod api;
+mod caps;
+mod controls;
+mod draw;
+mod simulation;
+mod variants;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    caps::quieten_drivers();
+    tickwright::main::<simulation::Sand>()
+}

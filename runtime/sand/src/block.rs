@@ -1,7 +1,8 @@
 //! What can be built.
 
-use crate::Material;
 use serde::{Deserialize, Serialize};
+
+use crate::{Material, Refusal};
 
 /// The side of a block, in cells.
 pub const BLOCK: usize = 4;
@@ -28,6 +29,30 @@ pub enum BlockKind {
     Lamp,
 }
 
+impl BlockKind {
+    /// What it costs to build.
+    pub const fn cost(self) -> i64 {
+        match self {
+            Self::Wall => 2,
+            Self::Pipe => 5,
+            Self::Belt | Self::Lamp => 10,
+            Self::Screw => 15,
+            Self::Filter => 25,
+            Self::Pump => 40,
+            Self::Furnace => 60,
+        }
+    }
+
+    /// The way it faces unless told otherwise.
+    pub const fn default_dir(self) -> Dir {
+        match self {
+            Self::Screw | Self::Pump => Dir::Up,
+            Self::Filter => Dir::Down,
+            _ => Dir::Right,
+        }
+    }
+}
+
 /// The way a block faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,6 +62,30 @@ pub enum Dir {
     Right,
     Up,
     Down,
+}
+
+impl Dir {
+    pub(crate) const ALL: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Left, Dir::Down];
+
+    /// The next cell or block this way.
+    #[inline]
+    pub(crate) const fn step(self, (x, y): (i32, i32)) -> (i32, i32) {
+        match self {
+            Self::Left => (x - 1, y),
+            Self::Right => (x + 1, y),
+            Self::Up => (x, y - 1),
+            Self::Down => (x, y + 1),
+        }
+    }
+
+    pub(crate) const fn opposite(self) -> Dir {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+        }
+    }
 }
 
 /// A built block.
@@ -54,5 +103,17 @@ impl Block {
     /// A block that filters nothing.
     pub const fn new(kind: BlockKind, dir: Dir) -> Block {
         Block { kind, dir, material: None }
+    }
+
+    /// Refuses a block that could not work.
+    pub(crate) fn check(self) -> Result<(), Refusal> {
+        match (self.kind, self.dir, self.material) {
+            (BlockKind::Belt, Dir::Up | Dir::Down, _) => Err(Refusal::UprightBelt),
+            (BlockKind::Filter, Dir::Up, _) => Err(Refusal::UpwardFilter),
+            (BlockKind::Filter, _, Some(material)) if material.is_loose() => Ok(()),
+            (BlockKind::Filter, ..) => Err(Refusal::FilterMaterial),
+            (_, _, Some(_)) => Err(Refusal::StrayMaterial),
+            _ => Ok(()),
+        }
     }
 }

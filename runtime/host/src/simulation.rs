@@ -1,0 +1,118 @@
+//! The sand world as a [`Simulation`].
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use tickwright::{
+    Api, Cache, Gpu, Grid, Image, Input, Point, Result, Setup, Simulation, State, View,
+};
+use tickwright_sand::{Controls, PHASES, World};
+
+use crate::api::{self, explain};
+use crate::{caps, controls, draw, variants};
+
+/// A sand world, and the player's input for its next tick.
+pub struct Sand {
+    pub world: World,
+    controls: Controls,
+}
+
+/// What `new_world` takes besides `seed`.
+#[derive(Deserialize)]
+pub struct Options {
+    width: Option<usize>,
+    height: Option<usize>,
+    ground: Option<usize>,
+}
+
+impl Sand {
+    /// Runs a world in the way that the command line asked for.
+    pub fn around(mut world: World, setup: &Setup) -> Sand {
+        world.tuning = variants::tuning(setup);
+        Sand { world, controls: Controls::default() }
+    }
+}
+
+impl Simulation for Sand {
+    type Options = Options;
+
+    fn new(setup: &Setup, options: Options) -> Result<Self> {
+        let (width, height) = (options.width.unwrap_or(240), options.height.unwrap_or(160));
+        let ground = options.ground.unwrap_or(height.saturating_mul(5) / 8);
+        Ok(Sand::around(World::flat(setup.seed, width, height, ground)?, setup))
+    }
+
+    fn tick(&mut self) {
+        self.tick_in_phases(&mut |_| ());
+    }
+
+    fn step(&self) -> Duration {
+        Duration::from_millis(16)
+    }
+
+    fn register(api: &mut Api<Self>) {
+        api.name("sand");
+        api.phases(&PHASES);
+        api::register(api);
+        controls::register(api);
+        draw::register(api);
+        variants::register(api);
+        for (file_name, source) in tickwright_stdlib::SAND {
+            api.module(file_name, source);
+        }
+    }
+
+    // Which chunks are asleep is left out, since it decides nothing.
+    fn state<'a>(&'a self, state: &mut State<'a>) {
+        let world = &self.world;
+        let (width, height, stride) = (world.width(), world.height(), world.stride());
+        state.grid("material", || Grid::new(width, height, world.cells()).stride(stride));
+        state.grid("temp", || Grid::new(width, height, world.temps()).stride(stride));
+        state.value("blocks", &world.machines());
+        state.value("history", world.history());
+        state.value("bot", world.player());
+        state.value("money", &world.money);
+        state.value("paused", &world.paused);
+        state.value("camera", &world.camera);
+        state.value("clock", world.clock());
+    }
+
+    fn draw(&self, view: &View, cache: &mut Cache) -> Result<Image> {
+        draw::draw(&self.world, view, cache)
+    }
+
+    fn caps(gpu: Gpu) -> Result<String> {
+        Ok(caps::caps(gpu))
+    }
+
+    fn input(&mut self, input: &Input) -> Result<()> {
+        self.controls = controls::read(input);
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Result<Vec<u8>> {
+        Ok(self.world.snapshot())
+    }
+
+    fn restore(setup: &Setup, snapshot: &[u8]) -> Result<Self> {
+        Ok(Sand::around(World::restore(snapshot).map_err(explain)?, setup))
+    }
+
+    fn player(&self) -> Option<Point> {
+        let (x, y) = self.world.player().position();
+        let in_cells = |fine| f64::from(fine) / f64::from(Controls::FULL);
+        Some(Point { x: in_cells(x), y: in_cells(y) })
+    }
+
+    fn tick_in_phases(&mut self, enter: &mut dyn FnMut(&'static str)) {
+        self.world.play(std::mem::take(&mut self.controls), enter);
+    }
+
+    fn gauges(&self) -> Vec<(&'static str, f64)> {
+        vec![("awake chunks", self.world.awake_chunks() as f64)]
+    }
+
+    fn threads_used(&self) -> usize {
+        self.world.threads_used()
+    }
+}

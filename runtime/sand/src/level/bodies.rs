@@ -1,0 +1,113 @@
+//! Finds the connected bodies of liquid, as runs of cells joined row to row.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x64};
+
+use crate::Material;
+use crate::grid::{Grid, LANES};
+use crate::sweep::each_lane;
+
+/// Cells of one liquid, side by side and none of them falling.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub y: u16,
+    pub start: u16,
+    /// One past its last cell.
+    pub end: u16,
+    pub liquid: Material,
+    /// An earlier run of the same body, or this one. In the end, the body's first run.
+    pub body: u32,
+}
+
+/// The runs of some rows, in reading order.
+#[derive(Default)]
+pub(super) struct Bodies {
+    runs: Vec<Run>,
+    last_row: Range<usize>,
+}
+
+impl Bodies {
+    pub fn clear(&mut self) {
+        self.runs.clear();
+        self.last_row = 0..0;
+    }
+
+    /// Adds the rows that follow those scanned so far. Returns whether they hold any liquid.
+    #[inline(always)]
+    pub fn scan<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        rows: Range<usize>,
+        fallen: &[u64],
+        shift: usize,
+    ) -> bool {
+        let mut wet = 0;
+        for y in rows {
+            let first_run = self.runs.len();
+            // These vectors lie as the sweep's did, so that the bits of `fallen` fit them.
+            let row = (y + 1) * grid.stride + shift;
+            let here = grid.cells[row..][..grid.stride].as_chunks::<LANES>().0;
+            let before = grid.cells[row - 1..][..grid.stride].as_chunks::<LANES>().0;
+            let fallen = &fallen[y * grid.sleep.columns..];
+            let (mut carry, mut unended) = (0, first_run);
+            for (column, ((here, before), fallen)) in
+                here.iter().zip(before).zip(fallen).enumerate()
+            {
+                let cells = u8x64::load_array_ref(simd, here);
+                let liquid =
+                    cells.simd_ge(Material::Oil as u8) & cells.simd_le(Material::Magma as u8);
+                let liquid = liquid.to_bitmask();
+                let still = liquid & !fallen;
+                let after_still = still << 1 | carry;
+                let goes_on = still & after_still & cells.simd_eq(*before).to_bitmask();
+                let x = |lane: usize| (column * LANES + lane + shift - 1) as u16;
+                for lane in each_lane(still & !goes_on) {
+                    let (liquid, body) = (Material::from_cell(here[lane]), self.runs.len() as u32);
+                    let end = grid.width as u16;
+                    self.runs.push(Run { y: y as u16, start: x(lane), end, liquid, body });
+                }
+                for lane in each_lane(after_still & !goes_on) {
+                    self.runs[unended].end = x(lane);
+                    unended += 1;
+                }
+                carry = still >> (LANES - 1);
+                wet |= liquid;
+            }
+            self.join_to_last_row(first_run..self.runs.len());
+        }
+        wet != 0
+    }
+
+    fn join_to_last_row(&mut self, row: Range<usize>) {
+        let (mut above, mut below) = (self.last_row.start, row.start);
+        while above < self.last_row.end && below < row.end {
+            let (upper, lower) = (self.runs[above], self.runs[below]);
+            if upper.start < lower.end && lower.start < upper.end && upper.liquid == lower.liquid {
+                let (a, b) = (self.first_run(above), self.first_run(below));
+                self.runs[a.max(b)].body = a.min(b) as u32;
+            }
+            above += usize::from(upper.end <= lower.end);
+            below += usize::from(lower.end <= upper.end);
+        }
+        self.last_row = row;
+    }
+
+    /// The first run of the body that this one is in, by union-find with path halving.
+    fn first_run(&mut self, mut run: usize) -> usize {
+        while self.runs[run].body as usize != run {
+            self.runs[run].body = self.runs[self.runs[run].body as usize].body;
+            run = self.runs[run].body as usize;
+        }
+        run
+    }
+
+    /// The runs, each naming its body.
+    pub fn finish(&mut self) -> &[Run] {
+        for run in 0..self.runs.len() {
+            self.runs[run].body = self.runs[self.runs[run].body as usize].body;
+        }
+        &self.runs
+    }
+}

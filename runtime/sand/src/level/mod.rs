@@ -1,0 +1,96 @@
+//! Pressure: what makes a liquid level out, in connected vessels too.
+//!
+//! Falling and sliding alone would leave water in a heap. Every few ticks, each connected body of
+//! liquid therefore gives up its highest surface cells to the lowest openings next to it. Each
+//! such move takes a cell down, so levelling ends, and no surface changes by more than a cell at
+//! a time, so it looks like flow. Cells that are falling belong to no body, or a thin stream would
+//! join a tank to the pool below it.
+
+mod bodies;
+mod openings;
+
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+
+use crate::Tuning;
+use crate::chance::Dice;
+use crate::grid::{BAND, Grid};
+use crate::sweep::Findings;
+use bodies::Bodies;
+use openings::Openings;
+
+/// The ticks from one levelling to the next.
+pub(crate) const PERIOD: u64 = 4;
+
+pub(crate) fn is_due(tick: u64) -> bool {
+    tick.is_multiple_of(PERIOD)
+}
+
+/// The buffers of levelling. They are no part of a world's state.
+#[derive(Default)]
+pub(crate) struct Leveller {
+    /// For each band, whether it is known to hold no liquid.
+    dry: Vec<bool>,
+    /// For each row of each chunk, the cells that came down in this tick.
+    fallen: Vec<u64>,
+    bodies: Bodies,
+    openings: Openings,
+}
+
+impl Leveller {
+    /// Takes note of where a sweep met liquid.
+    pub fn notice(&mut self, grid: &Grid, findings: &[Findings]) {
+        self.dry.resize(grid.sleep.bands, false);
+        for &band in findings.iter().flat_map(|findings| &findings.wet) {
+            self.dry[band] = false;
+        }
+    }
+
+    pub fn level(&mut self, grid: &mut Grid, findings: &[Findings], dice: Dice, tuning: &Tuning) {
+        let stretches = self.stirred_stretches(grid, tuning);
+        if stretches.is_empty() {
+            return;
+        }
+        self.mark_fallen(grid, findings, u64::MAX);
+        for bands in stretches {
+            self.bodies.clear();
+            for band in bands {
+                let rows = band * BAND..grid.height.min((band + 1) * BAND);
+                let (bodies, fallen) = (&mut self.bodies, &self.fallen);
+                self.dry[band] = !dispatch!(tuning.simd.level, simd => {
+                    bodies.scan(simd, grid, rows, fallen, dice.column_shift)
+                });
+            }
+            self.openings.find(grid, self.bodies.finish(), dice);
+            self.openings.flow(grid);
+        }
+        self.mark_fallen(grid, findings, 0);
+    }
+
+    /// The unbroken stretches of wet bands in or next to which something is awake. The bodies of
+    /// any other stretch were level last time, and nothing around them has changed since.
+    fn stirred_stretches(&self, grid: &Grid, tuning: &Tuning) -> Vec<Range<usize>> {
+        let is_awake = |band| grid.sleep.band(band).iter().any(|&timer| timer != 0);
+        let (mut stretches, mut start) = (Vec::new(), 0_usize);
+        for alike in self.dry.chunk_by(|a, b| a == b) {
+            let end = start + alike.len();
+            let mut nearby = start.saturating_sub(1)..self.dry.len().min(end + 1);
+            if !alike[0] && (!tuning.sleep || nearby.any(is_awake)) {
+                stretches.push(start..end);
+            }
+            start = end;
+        }
+        stretches
+    }
+
+    fn mark_fallen(&mut self, grid: &Grid, findings: &[Findings], keep: u64) {
+        let columns = grid.sleep.columns;
+        self.fallen.resize(grid.sleep.bands * BAND * columns, 0);
+        for chunk in findings.iter().flat_map(|findings| &findings.fallen) {
+            for (row, bits) in chunk.rows.into_iter().enumerate() {
+                self.fallen[(chunk.band * BAND + row) * columns + chunk.column] = bits & keep;
+            }
+        }
+    }
+}

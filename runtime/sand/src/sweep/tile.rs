@@ -1,0 +1,137 @@
+//! One visit to one chunk: load it, apply the rules to each pair of rows, store it if it changed.
+
+use fearless_simd::{i16x32, prelude::*};
+
+use super::lanes::{Cells, Row, look_up};
+use super::{heat, motion, reaction};
+use crate::chance::{Dice, hash};
+use crate::grid::{AMBIENT_TEMP, BAND, LANES};
+use crate::material::{Heated, column};
+use crate::{AMBIENT, Material, Phase};
+
+/// The material reacts at the ambient temperature.
+const RESTLESS: u8 = 1;
+/// The material is a liquid, or can turn into one.
+const WET: u8 = 2;
+
+const NATURE: [u8; 16] = column!(traits => {
+    let mut nature = if matches!(traits.phase, Phase::Liquid) { WET } else { 0 };
+    if let Some((below, colder)) = traits.cooled {
+        nature |= if AMBIENT < below { RESTLESS } else { 0 };
+        nature |= if matches!(colder.phase(), Phase::Liquid) { WET } else { 0 };
+    }
+    if let Heated::Becomes(from, hotter) = traits.heated {
+        nature |= if AMBIENT >= from { RESTLESS } else { 0 };
+        nature |= if matches!(hotter.phase(), Phase::Liquid) { WET } else { 0 };
+    }
+    nature
+});
+
+/// Which chunk is visited, and when.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub column: usize,
+    pub band: usize,
+    pub dice: Dice,
+}
+
+/// What a visit found.
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// The lanes in which something happened, or could have.
+    pub busy: u64,
+    /// Whether that includes the row shared with the chunk above.
+    pub top: bool,
+    /// Whether it includes the row shared with the chunk below.
+    pub bottom: bool,
+    /// Whether there may be liquid.
+    pub wet: bool,
+}
+
+/// A working copy of a chunk. Its first row is the last row of the chunk above, which is visited
+/// later and finishes it.
+pub(super) struct Tile<S: Simd> {
+    rows: [Row<S>; BAND + 1],
+    /// The cells that came down into each row but the first.
+    pub fallen: [u64; BAND],
+}
+
+impl<S: Simd> Tile<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let row = Row { cells: Cells::splat(simd, 0), temps: [i16x32::splat(simd, 0); 2] };
+        Self { rows: [row; BAND + 1], fallen: [0; BAND] }
+    }
+
+    /// Visits the chunk that is at `index` in these rows.
+    #[inline(always)]
+    pub fn visit(
+        &mut self,
+        cells: &mut [&mut [[u8; LANES]]],
+        temps: &mut [&mut [[i16; LANES]]],
+        index: usize,
+        site: Site,
+    ) -> Outcome {
+        let simd = self.rows[0].cells.simd;
+        let (mut nature, mut warmth) = (Cells::splat(simd, 0), i16x32::splat(simd, 0));
+        for ((row, cells), temps) in self.rows.iter_mut().zip(&*cells).zip(&*temps) {
+            let (left, right) = temps[index].split_at(LANES / 2);
+            row.cells = Cells::load_array_ref(simd, &cells[index]);
+            row.temps = [i16x32::from_slice(simd, left), i16x32::from_slice(simd, right)];
+            nature |= look_up(NATURE, row.cells);
+            warmth |= (row.temps[0] ^ AMBIENT_TEMP) | (row.temps[1] ^ AMBIENT_TEMP);
+        }
+        let warm = warmth.simd_ne(0).any_true() || (nature & RESTLESS).simd_ne(0).any_true();
+        let mut outcome = if warm { self.step::<true>(site) } else { self.step::<false>(site) };
+        outcome.wet = (nature & WET).simd_ne(0).any_true();
+        if outcome.busy != 0 {
+            for (row, cells) in self.rows.iter().zip(cells) {
+                row.cells.store_array(&mut cells[index]);
+            }
+            for (row, temps) in self.rows.iter().zip(temps).take(if warm { BAND + 1 } else { 0 }) {
+                let (left, right) = temps[index].split_at_mut(LANES / 2);
+                row.temps[0].store_slice(left);
+                row.temps[1].store_slice(right);
+            }
+        } else {
+            // The chunk below may have left its marks in the last row.
+            self.rows[BAND].cells.store_array(&mut cells[BAND][index]);
+        }
+        outcome
+    }
+
+    /// Applies the rules from the bottom up. Without `WARM`, it leaves out those that can do
+    /// nothing to stable materials at the ambient temperature.
+    #[inline(always)]
+    fn step<const WARM: bool>(&mut self, site: Site) -> Outcome {
+        let mut outcome = Outcome::default();
+        let mut lower = self.rows[BAND];
+        for y in (0..BAND).rev() {
+            let mut upper = self.rows[y];
+            let place = ((site.band * BAND + y) << 16 | site.column) as u64;
+            let luck = if WARM { hash(site.dice.key, place) } else { 0 };
+            let mut busy = if WARM { reaction::kindle(&mut upper, &mut lower) } else { 0 };
+            let moves =
+                motion::sink::<S, WARM>(&mut upper, &mut lower, luck | luck.rotate_left(21));
+            busy |= moves.busy;
+            self.fallen[y] = moves.fallen;
+            lower.cells &= Material::MASK;
+            if WARM {
+                if y % 2 == site.dice.row_shift {
+                    busy |= heat::conduct_down(&mut upper, &mut lower, (luck >> 8) as u8);
+                }
+                busy |= heat::conduct_across(&mut lower, luck as u8);
+                busy |= motion::drift(&mut lower, luck.rotate_left(42));
+                busy |= reaction::react(&mut lower, luck);
+                self.rows[y + 1].temps = lower.temps;
+            }
+            self.rows[y + 1].cells = lower.cells;
+            outcome.busy |= busy;
+            outcome.top = busy != 0;
+            outcome.bottom |= y == BAND - 1 && busy != 0;
+            lower = upper;
+        }
+        self.rows[0] = lower;
+        outcome
+    }
+}
