@@ -19,6 +19,8 @@ pub enum Event {
     Loaded(String),
     /// The suite used a golden file.
     Golden(Golden),
+    /// A scenario is being filmed, or has been.
+    Recording(Recording),
 }
 
 /// One check, for a transcript.
@@ -131,4 +133,18 @@ pub struct Golden {
     pub path: String,
     /// Whether `--update` wrote it.
     pub updated: bool,
+    /// If it is missing or differs, the file that `goldens accept` would put in its place.
+    pub actual: Option<String>,
+}
+
+/// The filming of a scenario at one size. It is sent when filming starts, and again when the
+/// recording is in place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recording {
+    /// The scenario's name.
+    pub case: String,
+    /// Where the recording goes, from the current folder.
+    pub folder: String,
+    /// How many frames it has, once it is there.
+    pub frames: Option<u64>,
 }

@@ -4,6 +4,9 @@ mod compare;
 mod decode;
 mod encode;
 mod files;
+pub mod film;
+pub mod goldens;
+mod names;
 mod parallel;
 mod tolerance;
 
@@ -11,4 +14,5 @@ pub use compare::{Area, Comparison, Measures};
 pub use decode::{data_url, decode_data_url, decode_image, load_both, load_image};
 pub use encode::{quick_png, save_png, small_png};
 pub use files::{cannot, read_json, read_text, read_whole, sha256_of, write_json, write_whole};
+pub use names::file_name_for;
 pub use tolerance::Tolerance;

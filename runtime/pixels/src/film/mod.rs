@@ -1,0 +1,124 @@
+//! Recordings: folders of frames with a strip, an animation and a video, and their comparison.
+
+mod align;
+mod animation;
+mod draft;
+mod footage;
+mod shrink;
+mod strip;
+mod video;
+
+use std::fs;
+
+pub use align::{Alignment, Pair};
+pub use draft::Draft;
+pub use footage::{Footage, Frame};
+use serde::Serialize;
+use tickwright_core::{Diagnostic, Image};
+
+use self::animation::Animation;
+use self::strip::Strip;
+use crate::{cannot, quick_png};
+
+/// Frames in a second of simulated time.
+pub const FPS: u32 = 30;
+/// The version of every JSON file in a recording.
+pub const VERSION: u32 = 1;
+/// The strip's file in a recording.
+pub const STRIP: &str = "strip.png";
+/// The animation's file in a recording.
+pub const ANIMATION: &str = "animation.png";
+/// The file that a passed scenario's recording has.
+pub const SUMMARY: &str = "summary.json";
+/// The file that a failed scenario's recording has instead.
+pub const ERROR: &str = "error.json";
+
+/// When a frame is shown, in milliseconds to the microsecond. The first is frame 0.
+pub fn time_of(frame: usize) -> f64 {
+    to_microseconds(frame as f64 * 1000.0 / f64::from(FPS))
+}
+
+/// Rounds milliseconds, so that JSON shows 33.333.
+pub fn to_microseconds(milliseconds: f64) -> f64 {
+    (milliseconds * 1000.0).round() / 1000.0
+}
+
+/// Takes the frames of one recording, and writes each at once.
+pub struct Reel {
+    draft: Draft,
+    frames: Vec<Frame>,
+    animation: Option<Animation>,
+    /// The last frame and its file: a still scene is encoded once.
+    last: Option<(Image, Vec<u8>)>,
+}
+
+/// What was made of the frames.
+#[derive(Debug, Default, Serialize)]
+pub struct Prints {
+    /// How many there are.
+    pub frames: usize,
+    /// Those in the strip.
+    pub strip: Vec<StripFrame>,
+    /// The video's file, if ffmpeg made one.
+    pub video: Option<&'static str>,
+    /// What went wrong, if ffmpeg is installed and made none.
+    #[serde(skip)]
+    pub video_fault: Option<Diagnostic>,
+}
+
+/// One cell of a strip.
+#[derive(Debug, Serialize)]
+pub struct StripFrame {
+    /// The frame's number, from 1, as in its file's name.
+    pub frame: usize,
+    /// Its file and time.
+    #[serde(flatten)]
+    pub source: Frame,
+}
+
+impl Reel {
+    /// A reel that fills this draft.
+    pub fn new(draft: Draft) -> Self {
+        Self { draft, frames: Vec::new(), animation: None, last: None }
+    }
+
+    /// Adds the next frame.
+    pub fn add(&mut self, image: Image) -> Result<(), Diagnostic> {
+        let animation = match &mut self.animation {
+            Some(animation) => animation,
+            none => none.insert(Animation::start(self.draft.claim(ANIMATION)?, &image)?),
+        };
+        let png = match self.last.take() {
+            Some((last, png)) if last == image => animation.repeat().map(|()| png)?,
+            _ => animation.add(&image).map(|()| quick_png(&image))?,
+        };
+        let file = format!("frame-{:06}.png", self.frames.len() + 1);
+        let path = self.draft.claim(&format!("frames/{file}"))?;
+        fs::write(&path, &png).map_err(|cause| cannot("write", &path, cause))?;
+        self.frames.push(Frame { file, time_ms: time_of(self.frames.len()) });
+        self.last = Some((image, png));
+        Ok(())
+    }
+
+    /// Writes what goes with the frames, if there are any, and gives the draft back.
+    pub fn finish(self, with_video: bool) -> Result<(Draft, Prints), Diagnostic> {
+        let Self { mut draft, frames, animation, .. } = self;
+        let Some(animation) = animation else { return Ok((draft, Prints::default())) };
+        animation.finish()?;
+        let footage = Footage::save(&draft.claim("frames/frames.json")?, frames)?;
+        let picks = strip::picks(footage.frames().len());
+        let cells = picks.iter().map(|&index| (footage.path(index), footage.label(index)));
+        let strip = strip::draw(&[Strip { title: None, cells: cells.collect() }])?;
+        crate::save_png(&strip, &draft.claim(STRIP)?)?;
+        let video = if with_video { video::encode(&mut draft) } else { Ok(None) };
+        let cell =
+            |index: usize| StripFrame { frame: index + 1, source: footage.frames()[index].clone() };
+        let prints = Prints {
+            frames: footage.frames().len(),
+            strip: picks.into_iter().map(cell).collect(),
+            video: video.clone().ok().flatten(),
+            video_fault: video.err(),
+        };
+        Ok((draft, prints))
+    }
+}
