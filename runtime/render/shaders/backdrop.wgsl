@@ -10,7 +10,7 @@ const COLUMN_CAVE: i32 = 5;
 const COLUMN_SUMMIT: i32 = 6;
 // For each range, nearest first: its top in 16ths of a cell, and the column where its shade begins.
 const COLUMN_RANGES: i32 = 7;
-const RANGES: i32 = 5;
+const RANGES: i32 = 6;
 // For each band of clouds, in 16ths of a cell above its base: underside, end of the shade, top.
 const COLUMN_CLOUDS: i32 = COLUMN_RANGES + 2 * RANGES;
 const CLOUD_BANDS: i32 = 3;
@@ -72,7 +72,7 @@ fn sunlit_sky(x: i32, row: Row) -> u32 {
     let away = ((dx * dx + dy * dy) << 8u) / (frame.sun_radius * frame.sun_radius);
     let halo = max(256 - away / 36, 0);
     let sky = blend(row.sky, 0xfff3d6u, (((halo * halo * halo) >> 8u) * 150 / (away + 400)) >> 7u);
-    return blend(sky, 0xfffdf0u, coverage(6 + (((256 - away) * frame.sun_radius) >> 5u)));
+    return blend(sky, 0xfffdf0u, coverage(7 + (((256 - away) * frame.sun_radius) >> 5u)));
 }
 
 fn open_sky(column: i32, x: i32, row: Row) -> u32 {
@@ -88,12 +88,12 @@ fn open_sky(column: i32, x: i32, row: Row) -> u32 {
 }
 
 fn range_colour(column: i32, x: i32, row: Row, range: i32) -> u32 {
-    let mountain = (range == 2) | (range == 3);
+    let mountain = (range == 3) | (range == 4);
     let crest = table(column + COLUMN_RANGES + 2 * range + 1);
     let shaded = x > crest + select(0, table(row.record + ROW_CREST), mountain);
     let colour = u32(table(row.record + ROW_RANGES + 2 * range + i32(shaded)));
-    if mountain & (blotch(x * 3, row.y) < table(row.record + ROW_SNOW)) {
-        return blend(colour, select(0xfff6f0u, 0xc5d0f0u, shaded), 190);
+    if mountain & (blotch(x * 3, row.y >> 2u) < table(row.record + ROW_SNOW)) {
+        return blend(colour, select(0xfffaf6u, 0xc8d4f4u, shaded), 224);
     }
     return colour;
 }
@@ -145,6 +145,6 @@ fn backdrop(column: i32, x: i32, row: Row, levels: vec3i) -> u32 {
         }
     }
     let wall = ramp(CAVE_RAMP, i32(noise(x, row.y) >> 24u));
-    let lit = illuminate(wall, vec3i((levels.x * 7) >> 3u, levels.y, levels.z), vec3i(92, 98, 132));
+    let lit = illuminate(wall, vec3i((levels.x * 7) >> 3u, levels.y, levels.z), vec3i(112, 132, 184));
     return blend(expose(lit, vec3i(256), glow(levels)), far, outdoors);
 }

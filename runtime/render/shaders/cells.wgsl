@@ -22,20 +22,34 @@ fn relief(column: i32, x: i32, row: Row, m: i32) -> i32 {
     return lit - shaded - 2 * i32(seam);
 }
 
+// Whether a cell is part of a thin, sloping branch.
+fn is_bough(x: i32, y: i32) -> bool {
+    if (min(x, y) < 1) | (x >= frame.width - 1) | (y >= frame.height - 1) {
+        return false;
+    }
+    let thin = (material(x, y) == WOOD) & (material(x, y - 1) != WOOD) & (material(x, y + 1) != WOOD);
+    return thin & ((material(x - 1, y - 1) == WOOD) | (material(x + 1, y - 1) == WOOD)
+        | (material(x - 1, y + 1) == WOOD) | (material(x + 1, y + 1) == WOOD));
+}
+
 fn solid(column: i32, x: i32, row: Row, m: i32) -> u32 {
     let grain = art(ART_GRAIN + (row.y & (TILE - 1)) * TILE + (x & (TILE - 1)));
     let shade = 4 + i32((grain >> u32(3 * (m - COAL))) & 7u);
     let horizon = table(column + COLUMN_HORIZON);
     let depth = row.y - horizon;
-    if (u32(depth) < 5u) & (m == STONE) & (horizon > 0) {
+    // Moss covers the ground that the world began with, unless that is drowned or built on.
+    if (u32(depth) < 5u) & (horizon > 0) & ((m == STONE) | (m == CLAY)) {
         let fringe = 2 + ((speckle(x, 0) * 3) >> 8u) - depth;
         let on_top = material(x, horizon - 1);
         if (fringe >= 0) & (on_top < CLAY) & (on_top != WATER) & (on_top != MAGMA) {
             if fringe == 0 {
-                return ramp(STONE, 2);
+                return ramp(m, 2);
             }
             return ramp(MOSS_RAMP, 12 - 3 * depth + (speckle(x, row.y) >> 7u));
         }
+    }
+    if m == WOOD && is_bough(x, row.y) {
+        return ramp(MOSS_RAMP, 7 + (speckle(x, row.y) >> 6u));
     }
     return ramp(m, shade + relief(column, x, row, m));
 }
@@ -87,10 +101,9 @@ fn steam(x: i32, y: i32) -> u32 {
     return with_opacity(ramp(STEAM, billow >> 4u), 120 + (billow >> 1u));
 }
 
-// Open ground is bright, and dims with depth until only lamps show it well.
+// Open ground is bright, and dims through coloured strata until only lamps show it well.
 fn ambient(column: i32, y: i32) -> vec3i {
-    let shallow = clamp(72 - (y - table(column + COLUMN_CAVE)), 0, 72);
-    return vec3i(124, 126, 156) + ((vec3i(120, 116, 88) * (shallow * shallow * 3)) >> vec3u(14u));
+    return channels(art(ART_STRATA + clamp(y - table(column + COLUMN_CAVE), 0, STRATA_DEPTH - 1)));
 }
 
 fn thermal_cell(column: i32, x: i32, row: Row, m: i32) -> u32 {
@@ -115,6 +128,10 @@ fn lit_cell(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
         }
         // Embers are mottled, so that the grain still shows in them.
         return cover(colour, tint - (u32(min(i32(tint >> 26u), speckle(x, row.y) >> 2u)) << 24u));
+    }
+    if m == AIR && material(x, row.above) == WOOD && is_bough(x, row.above) {
+        // Needles hang under a bough.
+        return illuminate(ramp(MOSS_RAMP, 1 + (speckle(x, row.y) >> 6u)), levels, ambient(column, row.y));
     }
     let behind = backdrop(column, x, row, levels);
     if (m == AIR) | (m == BLOCK) {

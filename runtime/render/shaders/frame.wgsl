@@ -59,6 +59,7 @@ const OIL: i32 = 3;
 const WATER: i32 = 4;
 const MAGMA: i32 = 5;
 const COAL: i32 = 6;
+const WOOD: i32 = 11;
 const CLAY: i32 = 12;
 const STONE: i32 = 14;
 const BLOCK: i32 = 15;
@@ -72,7 +73,8 @@ const WALL_BLOCK: i32 = 1;
 const FURNACE_BLOCK: i32 = 2;
 const LAMP_BLOCK: i32 = 3;
 
-// The art, which never changes: two tiling textures, the colour ramps and two heat scales.
+// The art, which never changes: two tiling textures, the colour ramps, two heat scales, and the
+// light that reaches each depth of the ground.
 const TILE: i32 = 256;
 const ART_GRAIN: i32 = 0;
 const ART_NOISE: i32 = TILE * TILE;
@@ -85,6 +87,8 @@ const HEAT_STEPS: i32 = 1024;
 const ART_TINT: i32 = ART_THERMAL + HEAT_STEPS;
 // The heat scales start here and rise by 2 degrees an entry.
 const COLDEST: i32 = -100;
+const ART_STRATA: i32 = ART_TINT + HEAT_STEPS;
+const STRATA_DEPTH: i32 = 1024;
 
 fn material(x: i32, y: i32) -> i32 {
     return cell_byte(y * frame.stride + x) & 15;

@@ -62,6 +62,19 @@ fn source(at_x: i32, at_y: i32) -> vec3i {
     return vec3i(0, red_heat, i32(DENSE));
 }
 
+// Whether two cells of rock meet corner to corner just outside a texel's right side. Light going
+// diagonally would slip between them.
+fn is_pinched(x: i32, y: i32) -> bool {
+    if (frame.light_shift > 1u) | (x + 2 >= frame.width) | (y < 1) | (y + 2 >= frame.height) {
+        return false;
+    }
+    return (is_rock(x + 2, y) && is_rock(x + 1, y - 1)) || (is_rock(x + 2, y + 1) && is_rock(x + 1, y + 2));
+}
+
+fn is_rock(x: i32, y: i32) -> bool {
+    return u32(material(x, y) - CLAY) <= u32(STONE - CLAY);
+}
+
 fn seed_light(i: i32, j: i32) -> u32 {
     let side = 1 << frame.light_shift;
     let x = frame.light_x + i * side;
@@ -71,7 +84,13 @@ fn seed_light(i: i32, j: i32) -> u32 {
     let quarter = side >> 2u;
     let upper = max(source(x, y + quarter), source(x + half, y));
     let lower = max(source(x + quarter, y + half + quarter), source(x + half + quarter, y + half));
-    let found = max(upper, lower);
+    var found = max(upper, lower);
+    if found.x + found.y > 0 {
+        // A flame on a floor must not be shut in by the rock that shares its texel.
+        found.z = min(found.z, i32(DENSE));
+    } else if found.z != i32(OPAQUE) && is_pinched(x, y) {
+        found.z = i32(OPAQUE);
+    }
 
     let from_bot = max(abs(x + half - frame.bot_x), abs(y + half - frame.bot_y));
     let lamplight = max(found.x, select(0, 170, from_bot <= half));
@@ -114,7 +133,7 @@ fn illuminate(colour: u32, levels: vec3i, ambient: vec3i) -> u32 {
         return dimmed(colour, day);
     }
     // Lamps and fires count for little in the sun.
-    let warm = vec3i(760, 590, 280) * strength.y + vec3i(700, 250, 20) * strength.z;
+    let warm = vec3i(820, 640, 280) * strength.y + vec3i(760, 270, 0) * strength.z;
     return expose(colour, day + ((warm * (272 - day.y)) >> vec3u(16u)), vec3i(0));
 }
 

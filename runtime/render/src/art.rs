@@ -17,7 +17,8 @@ pub static ART: LazyLock<Vec<u32>> = LazyLock::new(|| {
         let degrees = (0..shader::HEAT_STEPS.0).map(|step| shader::COLDEST.0 + 2 * step);
         art.extend(degrees.map(|degrees| gradient(scale, degrees)));
     }
-    debug_assert_eq!(art.len(), index(shader::ART_TINT) + index(shader::HEAT_STEPS));
+    debug_assert_eq!(art.len(), index(shader::ART_STRATA));
+    art.extend((0..shader::STRATA_DEPTH.0).map(|depth| gradient(STRATA, depth)));
     art
 });
 
@@ -50,23 +51,37 @@ const TINT: &[(i32, u32)] = &[
     (1900, 0xfffffff0),
 ];
 
+/// The share of red, green and blue light that unlit ground has, by cells of depth.
+const STRATA: &[(i32, u32)] = &[
+    (0, 0xf6f2ee),
+    (14, 0xecd8c4),
+    (36, 0xc0a8a4),
+    (64, 0x9490ac),
+    (110, 0x788cb4),
+    (170, 0x8880b4),
+    (250, 0x6c8ca4),
+    (350, 0x8078ac),
+    (480, 0x987494),
+    (700, 0xa86c74),
+];
+
 /// One of a material's 16 shades, darkest first. Air and blocks have none, so their ramps hold
 /// the cave wall and the moss.
 pub fn shade(material: Material, shade: i32) -> u32 {
     let [dark, dim, bright, light] = match material {
         Material::Fire => [0xc42410, 0xff6a14, 0xffc02e, 0xfffad0],
         Material::Steam => [0xaebbd0, 0xd0dae8, 0xeef3fa, 0xffffff],
-        Material::Air => [0x18151f, 0x2e2936, 0x4a4350, 0x686068],
+        Material::Air => [0x14121a, 0x26222c, 0x3c3640, 0x585058],
         Material::Oil => [0x1c1220, 0x382438, 0x60405c, 0xb48ca4],
         Material::Water => [0x0c2f74, 0x1568bc, 0x35aee6, 0xdcf8ff],
         Material::Magma => [0x5c0e10, 0xd83410, 0xff8a18, 0xffee90],
-        Material::Coal => [0x08080e, 0x181922, 0x2e3040, 0x666c86],
+        Material::Coal => [0x060608, 0x16161a, 0x303038, 0x848898],
         Material::Sand => [0x9a6634, 0xd4a352, 0xeeca76, 0xfff0b8],
-        Material::Ore => [0x2e1c24, 0x74382e, 0xcc6c34, 0xffd088],
+        Material::Ore => [0x3c1c20, 0x8c3c28, 0xe87c30, 0xffe8a0],
         Material::Metal => [0x3c4a64, 0x8496b4, 0xc8d8ea, 0xffffff],
         Material::Ice => [0x4884c4, 0x86c4ea, 0xbce8f8, 0xffffff],
         Material::Wood => [0x2c180e, 0x5c361c, 0x8c5c2e, 0xc8985a],
-        Material::Clay => [0x5e2c28, 0x9c5440, 0xc07c58, 0xe8b48a],
+        Material::Clay => [0x50282a, 0x8c523e, 0xb47a56, 0xe0b088],
         Material::Basalt => [0x12101c, 0x2c2840, 0x484260, 0x7e7898],
         Material::Stone => [0x2a2834, 0x5e5c66, 0x96928e, 0xd8d0bc],
         Material::Block => [0x1c4030, 0x2e7038, 0x58a63c, 0xb4e060],

@@ -26,50 +26,70 @@ fn facing(sprite: &Sprite, dir: Dir) -> Sprite {
 }
 
 /// Slides each row to the right by what `shift` gives for it, wrapping round.
-fn scrolled(name: &str, shift: impl Fn(usize) -> usize) -> Sprite {
-    Sprite::load(name, &[]).warped(|x, y| ((x + SIDE - shift(y) % SIDE) % SIDE, y))
+fn scrolled(sprite: &Sprite, shift: impl Fn(usize) -> usize) -> Sprite {
+    sprite.warped(|x, y| ((x + SIDE - shift(y) % SIDE) % SIDE, y))
 }
 
-fn pipe(joins: u8) -> Sprite {
-    let straight = Sprite::load("pipe", &[]);
+fn pipe(joins: u8, load: impl Fn(&str) -> Sprite) -> Sprite {
+    let straight = load("pipe");
     match joins {
         0b0001..=0b0011 => return straight,
         0b0100 | 0b1000 | 0b1100 => return facing(&straight, Dir::Down),
         _ => {}
     }
-    let arm = Sprite::from_fn(SIDE, SIDE, |x, y| if x > 9 { straight.dot(x, y) } else { 0 });
+    let arm = Sprite::from_fn(SIDE, SIDE, |x, y| if x > 12 { straight.dot(x, y) } else { 0 });
     let mut pipe = Sprite::from_fn(SIDE, SIDE, |_, _| 0);
     for (bit, (dir, _)) in WAYS.into_iter().enumerate() {
         if joins & 1 << bit != 0 {
             pipe.overlay(&facing(&arm, dir), 0, 0);
         }
     }
-    pipe.overlay(&Sprite::load("joint", &[]), 0, 0);
+    pipe.overlay(&load("joint"), 0, 0);
     pipe
 }
 
-fn sprite(block: Block, joins: u8, phase: usize) -> Sprite {
+/// `shown` is the material that a block carries or filters.
+fn sprite(block: Block, shown: Option<Material>, joins: u8, phase: usize) -> Sprite {
+    let shade = |n, empty| shown.map_or(empty, |material| art::shade(material, n));
+    let load =
+        |name: &str| Sprite::load(name, &[(b'm', shade(11, 0x2a2e3f)), (b'M', shade(8, 0x1e2230))]);
     let turned = |sprite| facing(&sprite, block.dir);
     match block.kind {
-        BlockKind::Wall => Sprite::load("wall", &[]),
-        BlockKind::Lamp => Sprite::load("lamp", &[]),
-        BlockKind::Pipe => pipe(joins),
+        BlockKind::Wall => load("wall"),
+        BlockKind::Lamp => load("lamp"),
+        BlockKind::Pipe => pipe(joins, load),
         // The belt's underside runs back the other way.
-        BlockKind::Belt => turned(scrolled("belt", |y| if y < 14 { phase } else { SIDE - phase })),
-        BlockKind::Screw => turned(scrolled("screw", |_| phase)),
-        BlockKind::Pump => turned(Sprite::load("pump", &[]).warped(|x, y| {
+        BlockKind::Belt => {
+            turned(scrolled(&load("belt"), |y| if y < 14 { phase } else { SIDE - phase }))
+        }
+        BlockKind::Screw => turned(scrolled(&load("screw"), |_| phase)),
+        BlockKind::Pump => turned(load("pump").warped(|x, y| {
             let window = (4..12).contains(&x) && (5..11).contains(&y);
             (if window { 4 + (x + 12 - phase / 2) % 8 } else { x }, y)
         })),
+        // A filter always drops downwards; its direction is that of the grating on top.
         BlockKind::Filter => {
-            let shade = |n| art::shade(block.material.unwrap_or(Material::Metal), n);
-            turned(Sprite::load("filter", &[(b'm', shade(12)), (b'M', shade(9))]))
+            let grating = match block.dir {
+                Dir::Right => phase,
+                Dir::Left => SIDE - phase,
+                Dir::Up | Dir::Down => 0,
+            };
+            scrolled(&load("filter"), |y| if y < 2 { grating } else { 0 })
         }
-        BlockKind::Furnace => Sprite::load("furnace", &[]).warped(|x, y| {
+        BlockKind::Furnace => load("furnace").warped(|x, y| {
             let flames = (3..13).contains(&x) && (5..13).contains(&y);
             (if flames && phase >= SIDE / 2 { SIDE - 1 - x } else { x }, y)
         }),
     }
+}
+
+/// The sides on which a pipe has an arm. The end of a line also opens the way it faces.
+fn joins(block: Block, is_plumbing: impl Fn((i32, i32)) -> bool) -> u8 {
+    let bits = |wanted: &dyn Fn(Dir, (i32, i32)) -> bool| {
+        (0..).zip(WAYS).map(|(bit, (dir, step))| u8::from(wanted(dir, step)) << bit).sum::<u8>()
+    };
+    let joined = bits(&|_, step| is_plumbing(step));
+    if joined.count_ones() > 1 { joined } else { joined | bits(&|dir, _| dir == block.dir) }
 }
 
 /// The blocks near the view, each with the place of its sprite.
@@ -94,33 +114,31 @@ pub fn block_table(
     let place = |(x, y)| {
         (columns.contains(&x) && rows.contains(&y)).then(|| (origin + y * stride + x) as usize)
     };
-    let near: Vec<_> = world.blocks().filter(|&(at, _)| place(at).is_some()).collect();
+    let near: Vec<_> =
+        world.blocks().filter_map(|(at, block)| Some((place(at)?, at, block))).collect();
     if near.is_empty() {
         return BlockTable { origin, stride };
     }
     tables.resize(tables.len() + columns.len() * rows.len(), 0);
 
-    // Until a block's entry is final, this bit says that pipes join it.
-    const PLUMBING: i32 = 1;
-    let entries = near.iter().map(|&(at, block)| (place(at).unwrap_or_default(), block));
-    for (entry, block) in entries.clone() {
-        tables[entry] =
-            PLUMBING * i32::from(matches!(block.kind, BlockKind::Pipe | BlockKind::Pump));
-    }
-    let joins = near.iter().map(|&((x, y), block)| {
-        let joined = |(dx, dy)| place((x + dx, y + dy)).is_some_and(|n| tables[n] == PLUMBING);
-        let ways = (0..4).filter(|&bit| block.kind == BlockKind::Pipe && joined(WAYS[bit].1));
-        ways.fold(0, |joins, bit| joins | 1 << bit)
-    });
-    let joins: Vec<u8> = joins.collect();
-
+    let machine = |(x, y)| world.machine(x, y).ok().flatten();
     let mut drawn = BTreeMap::new();
-    for ((entry, block), joins) in entries.zip(joins) {
-        let key = (block.kind as u8, block.dir as u8, block.material, joins);
+    for (entry, (x, y), block) in near {
+        let is_plumbing = |(dx, dy)| {
+            let kind = machine((x + dx, y + dy)).map(|machine| machine.block.kind);
+            matches!(kind, Some(BlockKind::Pipe | BlockKind::Pump))
+        };
+        let load = || machine((x, y))?.load().next();
+        let (shown, joins) = match block.kind {
+            BlockKind::Pipe => (load(), joins(block, is_plumbing)),
+            BlockKind::Screw => (load(), 0),
+            _ => (block.material, 0),
+        };
+        let key = (block.kind as u8, block.dir as u8, shown, joins);
         let sprite = *drawn.entry(key).or_insert_with(|| {
             let start = tables.len() as i32;
-            let sprite = sprite(block, joins, clock as usize % SIDE).scaled(zoom as usize, look);
-            tables.extend(sprite.dots.iter().map(|&dot| dot as i32));
+            let sprite = sprite(block, shown, joins, clock as usize % SIDE);
+            tables.extend(sprite.scaled(zoom as usize, look).dots.iter().map(|&dot| dot as i32));
             start
         });
         let role = match block.kind {

@@ -17,7 +17,8 @@ const SKY: &[(i32, u32)] =
 /// For each range, nearest first: its colour in the sun and in the shade, the mist at its foot,
 /// and the hundredths at which that mist begins and ends.
 const RANGES: [(u32, u32, u32, i32, i32); index(shader::RANGES)] = [
-    (0x60a094, 0x4e8888, 0x467478, -30, 8),
+    (0x548e8c, 0x467a80, 0x447078, -20, -6),
+    (0x68a4a0, 0x568e94, 0x7cb0a8, -3, 9),
     (0x7caebc, 0x7caebc, 0xb8d4cc, 2, 22),
     (0x9cacd8, 0x788cc4, 0xc0d0e4, 6, 30),
     (0xb8c4e8, 0x98ace0, 0xd4daec, 10, 38),
@@ -46,7 +47,7 @@ impl Scenery {
 
     /// The sun's column, row and radius.
     pub fn sun(&self) -> (i32, i32, i32) {
-        (self.width / 4, self.base - self.cells(72), self.cells(6))
+        (self.width / 4, self.base - self.cells(76), self.cells(7))
     }
 
     /// Fills in the scenery's part of a column's record.
@@ -54,11 +55,13 @@ impl Scenery {
         let rolling = |seed, period, height| {
             (wave(seed, x, self.cells(period)) >> 6) * self.cells(height) * FINE / 1024
         };
-        let (pine, trunk) = self.pines(1, x, 15);
+        let (pine, trunk) = self.pines(1, x, 13);
+        let (near_pine, near_trunk) = self.pines(10, x, 17);
         let forest = self.cells(1) * FINE + rolling(2, 55, 7) + pine;
         let hills = self.cells(8) * FINE + rolling(3, 38, 16) + rolling(4, 13, 3);
         let bank = self.cells(22) * FINE + rolling(7, 70, 14) + self.puffs(8, x, 9);
         let ranges = [
+            (rolling(11, 65, 5) + near_pine - self.cells(17) * FINE, near_trunk),
             (forest, trunk),
             (hills, x),
             self.mountain(5, x + self.cells(30), 46, -self.cells(30)),
@@ -90,7 +93,7 @@ impl Scenery {
 
         let zigzag = wave(9, y, self.cells(5)) - 0x8000;
         record[index(shader::ROW_CREST)] = zigzag * self.cells(7) / 0x10000;
-        record[index(shader::ROW_SNOW)] = (altitude - 330) * 3;
+        record[index(shader::ROW_SNOW)] = (altitude - 300) * 2;
         let colours = record[index(shader::ROW_RANGES)..].as_chunks_mut().0;
         for (pair, (sunny, shaded, mist, low, high)) in colours.iter_mut().zip(RANGES) {
             let misted = |colour| gradient(&[(low * 10, mist), (high * 10, colour)], altitude);
@@ -100,7 +103,7 @@ impl Scenery {
 
     /// The height of a line of conifers, and the column of the nearest trunk.
     fn pines(&self, seed: u32, x: i32, hundredths: i32) -> (i32, i32) {
-        let tallest = self.cells(hundredths).max(4);
+        let tallest = self.cells(hundredths).clamp(4, 2 * hundredths);
         let spacing = (tallest / 2).max(3);
         let trees = (x / spacing - 1..=x / spacing + 1).map(|tree| {
             let trunk = tree * spacing + white(seed, tree, 1) * spacing / 256;
@@ -148,7 +151,7 @@ impl Scenery {
         }
         // A low heap whose outline is scalloped by puffs and rounded at both ends.
         let tip = (inside * self.cells(5) * FINE).isqrt();
-        let top = (inside / 4 + self.puffs(seed, x, 6) * 3 / 4).min(tip);
+        let top = (inside / 4 + self.cells(1) * FINE + self.puffs(seed, x, 6) * 2 / 3).min(tip);
         let shade = (inside / 12 + self.puffs(seed + 10, x, 5) / 3).min(top / 2);
         let floor = self.cells(6) * draw(2) / 256 * FINE;
         [

@@ -1,6 +1,6 @@
 //! What is laid over the world: the bot and the stream from its tool.
 
-use tickwright_sand::{Bot, Dir, Tool};
+use tickwright_sand::{Bot, Controls, Dir, Tool};
 
 use crate::Look;
 use crate::colour::{OPAQUE, mix};
@@ -36,17 +36,13 @@ pub fn bot(bot: &Bot, axes: &[Axis; 2], look: Look, clock: i32) -> Vec<Stamp> {
     }
     // The aerial and the jet each add a cell, so the image's centre is the body's.
     let image = image.scaled(axes[0].zoom() as usize, look);
-    let centre = middle(bot.cell());
+    let centre = <[i32; 2]>::from(bot.position()).map(|fine| (fine / (Controls::FULL / 16)).into());
     let mut stamps = bot.aim().map_or(vec![], |aim| stream(bot.tool, centre, aim, axes, clock));
     stamps.push(centred(image, centre, axes));
     stamps
 }
 
-/// The middle of a cell, in 16ths.
-fn middle((x, y): (i32, i32)) -> [i64; 2] {
-    [x, y].map(|cell| i64::from(cell) * 16 + 8)
-}
-
+/// Places count in 16ths of a cell.
 fn centred(image: Sprite, at: [i64; 2], [across, down]: &[Axis; 2]) -> Stamp {
     let left = across.pixel_at(at[0]) - image.width as i32 / 2;
     Stamp { left, top: down.pixel_at(at[1]) - image.height() as i32 / 2, scale: 1, image }
@@ -62,7 +58,7 @@ fn stream(tool: Tool, from: [i64; 2], aim: (i32, i32), axes: &[Axis; 2], clock: 
         Tool::Build => (1, 0),
     };
     let side = (axes[0].zoom() as usize * 3).div_ceil(4);
-    let to = middle(aim);
+    let to = [aim.0, aim.1].map(|cell| i64::from(cell) * 16 + 8);
     let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
     let spark = |n: i32| {
         let along = i64::from((n * 256 / SPARKS + clock * speed).rem_euclid(256));
