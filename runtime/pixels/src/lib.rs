@@ -7,6 +7,7 @@ mod files;
 pub mod film;
 pub mod goldens;
 mod names;
+mod pages;
 mod parallel;
 mod tolerance;
 
