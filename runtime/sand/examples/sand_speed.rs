@@ -16,6 +16,8 @@ const GROUND: i32 = HEIGHT - 4;
 const TICKS: u32 = 200;
 const RUNS: usize = 5;
 
+type Call<'a> = &'a dyn Fn(&mut World);
+
 fn flat() -> World {
     World::flat(0, WIDTH as usize, HEIGHT as usize, GROUND as usize).expect("the size is allowed")
 }
@@ -127,7 +129,7 @@ fn main() {
     }
 
     let saved = heat().snapshot();
-    let calls: [(&str, &dyn Fn(&mut World)); 7] = [
+    let calls: [(&str, Call); 7] = [
         ("generate", &|_| drop(World::generate(1, WIDTH as usize, HEIGHT as usize))),
         ("count", &|world| _ = black_box(world.count(world.bounds(), Material::Water))),
         ("fill", &|world| world.fill(world.bounds(), Material::Sand)),

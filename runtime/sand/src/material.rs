@@ -51,6 +51,21 @@ pub enum Phase {
     Solid,
 }
 
+impl Phase {
+    /// The number of the lightest material in this phase. Each phase is one stretch of numbers.
+    pub(crate) const fn start(self) -> u8 {
+        let mut number = 0;
+        while (TABLE[number].phase as u8) < self as u8 {
+            number += 1;
+        }
+        number as u8
+    }
+}
+
+pub(crate) const FIRST_LIQUID: u8 = Phase::Liquid.start();
+pub(crate) const FIRST_POWDER: u8 = Phase::Powder.start();
+pub(crate) const FIRST_SOLID: u8 = Phase::Solid.start();
+
 /// What heat does to a material. Thresholds are in °C.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Heated {
@@ -131,6 +146,8 @@ impl Material {
         while index < 16 {
             all[index] = TABLE[index].material;
             assert!(all[index] as usize == index, "the table is in the enum's order");
+            let before = TABLE[index.saturating_sub(1)].phase;
+            assert!(before as u8 <= TABLE[index].phase as u8, "the table is in order of phase");
             index += 1;
         }
         all
@@ -169,13 +186,13 @@ impl Material {
     /// Whether it is a gas or a liquid, which heavier things push aside.
     #[inline]
     pub(crate) const fn is_fluid(self) -> bool {
-        matches!(self.phase(), Phase::Gas | Phase::Liquid)
+        (self as u8) < FIRST_POWDER
     }
 
     /// Whether it is a liquid or a powder.
     #[inline]
     pub(crate) const fn is_loose(self) -> bool {
-        matches!(self.phase(), Phase::Liquid | Phase::Powder)
+        matches!(self as u8, FIRST_LIQUID..FIRST_SOLID)
     }
 
     /// The temperature at which it is put into the world, in steps.

@@ -6,6 +6,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 use crate::Material;
 use crate::grid::{Grid, LANES};
+use crate::material::{FIRST_LIQUID, FIRST_POWDER};
 use crate::sweep::each_lane;
 
 /// Cells of one liquid, side by side and none of them falling.
@@ -57,8 +58,7 @@ impl Bodies {
             {
                 let cells = u8x64::load_array_ref(simd, here);
                 let liquid =
-                    cells.simd_ge(Material::Oil as u8) & cells.simd_le(Material::Magma as u8);
-                let liquid = liquid.to_bitmask();
+                    (cells.simd_ge(FIRST_LIQUID) & cells.simd_lt(FIRST_POWDER)).to_bitmask();
                 let still = liquid & !fallen;
                 let after_still = still << 1 | carry;
                 let goes_on = still & after_still & cells.simd_eq(*before).to_bitmask();

@@ -26,8 +26,12 @@ use crate::sleep::Sleep;
 pub(crate) use lanes::each_lane;
 use strip::Strip;
 
-/// What one strip's sweep found.
+/// How often a thread that has done its share looks at the others before it sleeps.
+const PATIENCE: usize = 2000;
+
+/// What one strip's sweep found. Each has cache lines of its own, since threads write to them.
 #[derive(Default)]
+#[repr(align(128))]
 pub(crate) struct Findings {
     /// The chunks in which something happened, or could have.
     pub busy: Vec<Busy>,
@@ -80,6 +84,13 @@ impl Sweeper {
                         }
                     });
                     first.sweep(tuning);
+                    // The others are about to finish, sooner than a sleeping thread would wake.
+                    for _ in 0..PATIENCE {
+                        if worked.load(Ordering::Relaxed) == shares.len() {
+                            break;
+                        }
+                        std::thread::yield_now();
+                    }
                 });
             }
             _ => first.sweep(tuning),

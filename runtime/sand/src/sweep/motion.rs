@@ -4,10 +4,9 @@ use fearless_simd::prelude::*;
 
 use super::lanes::{Cells, HELD, Mask, Row, partner_temps, partners, select_temps};
 use crate::Material;
+use crate::material::{FIRST_POWDER, FIRST_SOLID};
 
 const AIR: u8 = Material::Air as u8;
-const FIRST_POWDER: u8 = Material::Coal as u8;
-const FIRST_SOLID: u8 = Material::Ice as u8;
 
 /// What happened between two rows, one bit a lane.
 pub(super) struct Moves {
