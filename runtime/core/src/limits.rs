@@ -14,3 +14,8 @@ pub const DETAILED_FAILURES: usize = 100;
 pub const FAILURE_PICTURES: usize = 10;
 /// Output per suite that a report keeps, half from the start and half from the end.
 pub const OUTPUT_BYTES: usize = 1_000_000;
+
+/// The error for a value that is past [`VALUE_DEPTH`].
+pub fn too_deep() -> crate::Diagnostic {
+    crate::Diagnostic::new(format_args!("the value is nested past the limit of {VALUE_DEPTH} deep"))
+}

@@ -1,8 +1,8 @@
 //! Script text, and places in it.
 
-use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ const SPAN_BYTES: usize = 2000;
 pub struct Source {
     path: String,
     text: String,
-    line_starts: OnceCell<Vec<usize>>,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 /// A place in a script. It carries the lines that it lies on, so that it can be shown after the
@@ -45,7 +45,7 @@ impl Source {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { path: path.into(), text, line_starts: OnceCell::new() }
+        Self { path: path.into(), text, line_starts: OnceLock::new() }
     }
 
     /// The name that spans show.

@@ -62,10 +62,4 @@ impl Signature {
     pub fn takes(&self, arguments: usize) -> bool {
         (self.required..=self.parameters.len()).contains(&arguments)
     }
-
-    /// The position of the argument that an error blames, by name or by number.
-    pub fn blamed(&self, error: &Diagnostic) -> Option<usize> {
-        let blamed = error.blamed.as_deref()?;
-        self.parameters.iter().position(|it| it.name == blamed).or_else(|| blamed.parse().ok())
-    }
 }

@@ -85,6 +85,11 @@ pub trait Object: Any + fmt::Debug {
     /// What messages call it, such as `"image"`.
     fn kind(&self) -> &'static str;
 
+    /// The memory that it holds, of which a script's garbage collector should know.
+    fn bytes(&self) -> usize {
+        0
+    }
+
     /// Whether it equals an object other than itself.
     fn equals(&self, other: &dyn Any) -> bool {
         let _ = other;
@@ -95,6 +100,10 @@ pub trait Object: Any + fmt::Debug {
 impl Object for crate::Image {
     fn kind(&self) -> &'static str {
         "image"
+    }
+
+    fn bytes(&self) -> usize {
+        self.rgba().len()
     }
 
     fn equals(&self, other: &dyn Any) -> bool {
@@ -118,6 +127,15 @@ impl Value {
         match self {
             Self::Object(object) => (Rc::clone(object) as Rc<dyn Any>).downcast().ok(),
             _ => None,
+        }
+    }
+
+    /// The kind of an entity or object, such as `"image"`. Plain data has the kind `"value"`.
+    pub fn handle_kind(&self) -> &'static str {
+        match self {
+            Self::Entity(entity) => entity.kind,
+            Self::Object(object) => object.kind(),
+            _ => "value",
         }
     }
 
@@ -235,6 +253,12 @@ impl From<f32> for Value {
     /// Goes by the shortest decimal, so that a host's 0.1 is a script's 0.1 and not 0.10000000149.
     fn from(number: f32) -> Self {
         Self::Float(zmij::Buffer::new().format(number).parse().unwrap_or(f64::NAN))
+    }
+}
+
+impl<T: Object> From<Rc<T>> for Value {
+    fn from(object: Rc<T>) -> Self {
+        Self::Object(object)
     }
 }
 

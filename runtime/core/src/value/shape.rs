@@ -62,6 +62,12 @@ impl Type {
         Self::named(std::any::type_name::<T>())
     }
 
+    /// The keys of a record; any other type has none.
+    pub fn keys(self) -> impl Iterator<Item = &'static str> {
+        let fields = if let Self::Record(fields) = self { fields } else { Vec::new() };
+        fields.into_iter().map(|(key, _)| key)
+    }
+
     fn named(name: &str) -> Self {
         let (path, inner) = name.split_once('<').unwrap_or((name, ""));
         let first = || Self::named(inner.split([',', '>']).next().unwrap_or_default());

@@ -1,0 +1,98 @@
+//! Looking at and interrupting running Lua threads, from the session's thread or a watchdog's.
+//!
+//! A standing hook would halve Lua's speed, so one is set only once the session is interrupted.
+
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char};
+use std::ptr::NonNull;
+
+use mlua::ffi;
+
+use super::{ENTRY_CHUNK, chunk_id};
+use crate::session::{Activation, Frame, Whereabouts};
+use crate::syntax::Chunk;
+
+/// Levels of one stack that are looked at; finding a level takes time in proportion to its depth.
+const DEEPEST: i32 = 200;
+
+/// A Lua thread. It is only used while it is among a session's activations, and so is running.
+#[derive(Clone, Copy)]
+pub(crate) struct Thread(NonNull<ffi::lua_State>);
+
+// SAFETY: another thread uses it only for the two functions below, while holding the lock that
+// keeps it among the activations.
+unsafe impl Send for Thread {}
+
+impl Thread {
+    pub(super) fn new(state: *mut ffi::lua_State) -> Option<Self> {
+        NonNull::new(state).map(Self)
+    }
+}
+
+/// Has each running thread call the interruption hook before its next instruction.
+pub(crate) fn interrupt(whereabouts: &Whereabouts) {
+    for activation in &whereabouts.activations {
+        if let Activation::Lua(thread) | Activation::Coroutine(thread) = activation {
+            // SAFETY: the thread is alive, and Lua allows this one call while it is running: the
+            // stock interpreter makes it from a signal handler.
+            unsafe {
+                ffi::lua_sethook(
+                    thread.0.as_ptr(),
+                    Some(super::raw::interruption),
+                    ffi::LUA_MASKCOUNT,
+                    1,
+                )
+            }
+        }
+    }
+}
+
+/// The frames of a thread from `level` out to where the runtime entered it; `level` ends up past
+/// that. `mark` reads which of a line's like-named calls is being made.
+///
+/// A watchdog calls this only on a thread that has ignored the hook for some time, and so stands
+/// still in C code or a finaliser. Its process is about to exit, whatever this finds.
+pub(crate) fn frames(
+    whereabouts: &Whereabouts,
+    thread: Thread,
+    level: &mut i32,
+    mark: &dyn Fn(i64) -> Option<usize>,
+) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    let mut callee = String::new();
+    while *level < DEEPEST {
+        // SAFETY: the thread is alive; `S`, `l` and `n` only read it. The strings belong to
+        // functions on its stack, and are copied at once.
+        let (source, line, name) = unsafe {
+            let mut info: ffi::lua_Debug = std::mem::zeroed();
+            if ffi::lua_getstack(thread.0.as_ptr(), *level, &raw mut info) == 0 {
+                break;
+            }
+            ffi::lua_getinfo(thread.0.as_ptr(), c"Sln".as_ptr(), &raw mut info);
+            let text = |text: *const c_char| match text.is_null() {
+                true => String::new(),
+                false => CStr::from_ptr(text).to_string_lossy().into_owned(),
+            };
+            (text(info.source), info.currentline, text(info.name))
+        };
+        *level += 1;
+        if source == ENTRY_CHUNK {
+            break;
+        }
+        if let Some(chunk) = chunk_id(&whereabouts.chunks, &source).filter(|_| line > 0) {
+            let chunk = &whereabouts.chunks[chunk];
+            let mut calls = chunk.calls_on(line as usize, &callee);
+            if let [first, _, ..] = &calls[..] {
+                let marked = mark(Chunk::mark_slot(chunk.id, first.name));
+                calls.retain(|call| Some(call.name) == marked);
+            }
+            frames.push(match calls.pop() {
+                Some(call) => Frame::of_call(chunk, call),
+                None => Frame::of_bytes(chunk, chunk.code_on(line as usize)),
+            });
+        }
+        callee = name;
+    }
+    frames
+}

@@ -1,0 +1,48 @@
+//! What the command line decides about a session.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use tickwright_core::Gpu;
+
+/// How to run a suite or script.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The seed of worlds, `random` and `math.random`.
+    pub seed: u64,
+    /// How many threads a world or a drawing may use.
+    pub threads: usize,
+    /// What to draw with.
+    pub gpu: Gpu,
+    /// The host's variant to run under.
+    pub variant: Option<String>,
+    /// Only cases whose name holds this text, in any letter case, are run and reported.
+    pub filter: Option<String>,
+    /// Modules to load before the suite.
+    pub require: Vec<String>,
+    /// Whether goldens that fail are rewritten.
+    pub update: bool,
+    /// Whether every check is an event.
+    pub transcript: bool,
+    /// The folder under `runs/` for this session's files, in place of the suite's own.
+    pub runs_folder: Option<PathBuf>,
+    /// A single allocation larger than this is refused.
+    pub memory_bytes: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            threads: 1,
+            gpu: Gpu::Auto,
+            variant: None,
+            filter: None,
+            require: Vec::new(),
+            update: false,
+            transcript: false,
+            runs_folder: None,
+            memory_bytes: 2 << 30,
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The functions that every host has. Each is written once, here, for both languages.
+
+mod cases;
+mod checks;
+mod declare;
+mod input;
+mod pictures;
+mod scripts;
+mod snapshots;
+mod world;
+
+pub use declare::Effect;
+pub(crate) use declare::{Data, Vocabulary};
+
+pub(crate) fn declare_all() -> Vocabulary {
+    let mut words = Vocabulary::default();
+    checks::declare(words.group("Checks"));
+    cases::declare(words.group("Cases"));
+    scripts::declare(words.group("Running code"));
+    world::declare(words.group("The world"));
+    snapshots::declare(words.group("Snapshots"));
+    input::declare(words.group("Player input"));
+    pictures::declare(words.group("Pictures"));
+    words
+}
