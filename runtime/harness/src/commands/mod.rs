@@ -1,0 +1,36 @@
+//! The commands. Each is a file with an `Args`, whose doc comment is its help, and a
+//! `run(args, host) -> Outcome`; and two lines here.
+
+mod caps;
+mod report;
+mod run;
+mod shot;
+pub mod test;
+
+use crate::exit::Outcome;
+use crate::host::Host;
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($variant(Box<$module::Args>),)*
+        }
+
+        impl Command {
+            pub fn run(self, host: Host) -> Outcome {
+                match self {
+                    $(Self::$variant(args) => $module::run(*args, host),)*
+                }
+            }
+        }
+    };
+}
+
+// In the order of the help.
+commands! {
+    Run => run,
+    Shot => shot,
+    Report => report,
+    Caps => caps,
+}

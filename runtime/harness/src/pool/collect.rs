@@ -1,0 +1,113 @@
+//! Folds a suite's events into its result. However the suite ended, the result is whole: each
+//! failure has a place and a failed case.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use tickwright_core::event::{Case, Failure, FailureKind, SUITE_CASE, Status};
+use tickwright_core::{Diagnostic, Event, Span};
+
+use super::Job;
+use crate::report::{Reported, SuiteResult, Transcript};
+use crate::shell;
+
+pub struct Collector<'a> {
+    job: &'a Job,
+    result: SuiteResult,
+    transcript: Option<Transcript>,
+    started: Instant,
+    /// Where the worker said that it was dying.
+    last_place: Option<Failure>,
+    has_overrun: bool,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(job: &'a Job) -> Self {
+        let (path, seed) = (job.shown.clone(), job.settings.seed);
+        Self {
+            job,
+            result: SuiteResult { path, seed, ..SuiteResult::default() },
+            transcript: job.settings.transcript.then(Transcript::default),
+            started: Instant::now(),
+            last_place: None,
+            has_overrun: false,
+        }
+    }
+
+    pub fn add(&mut self, event: Event) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.add(&event);
+        }
+        match event {
+            Event::Failure(failure) => self.add_failure(*failure),
+            Event::Case(case) => self.result.cases.push(case),
+            Event::Loaded(path) => drop(self.result.loaded.insert(path)),
+            Event::Golden(golden) => self.result.goldens.push(golden),
+            _ => {}
+        }
+    }
+
+    fn add_failure(&mut self, mut failure: Failure) {
+        if failure.diagnostic.labels.is_empty() {
+            let path = self.job.shown.clone();
+            let file = Span { path, line: 1, column: 1, excerpt: String::new(), range: 0..0 };
+            failure.diagnostic = failure.diagnostic.label(file, "");
+        }
+        let repeat = shell::extend(&self.job.repeat, &failure.repeat_arguments);
+        self.result.failures.push(Reported { failure, repeat });
+    }
+
+    pub fn overran(&mut self, failure: Failure) {
+        self.has_overrun = true;
+        if !self.result.failures.iter().any(|known| known.failure.kind == failure.kind) {
+            self.add(Event::Failure(failure.into()));
+        }
+    }
+
+    pub fn dying(&mut self, failure: Failure) {
+        self.last_place = Some(failure);
+    }
+
+    pub fn done(&mut self, micros: u64) {
+        self.result.micros = micros;
+    }
+
+    /// The worker is gone, and the suite did not reach its end.
+    pub fn died(&mut self, kind: FailureKind, mut diagnostic: Diagnostic) {
+        self.done(self.started.elapsed().as_micros() as u64);
+        if self.has_overrun {
+            return;
+        }
+        let mut failure = self.last_place.take().unwrap_or_else(|| Failure {
+            case: SUITE_CASE.to_owned(),
+            kind,
+            diagnostic: Diagnostic::default(),
+            tick: None,
+            seed: self.job.settings.seed,
+            files: Vec::new(),
+            repeat_arguments: Vec::new(),
+        });
+        diagnostic.labels = failure.diagnostic.labels;
+        failure = Failure { kind, diagnostic, ..failure };
+        self.add(Event::Failure(failure.into()));
+    }
+
+    pub fn finish(mut self, output: String) -> SuiteResult {
+        let SuiteResult { cases, failures, .. } = &mut self.result;
+        let mut failed: BTreeSet<&str> = failures.iter().map(|it| &*it.failure.case).collect();
+        for case in cases.iter_mut().filter(|case| failed.remove(&*case.name)) {
+            case.status = Status::Failed;
+        }
+        let unfinished = failures.iter().map(|it| &it.failure.case);
+        cases.extend(unfinished.filter(|name| failed.remove(name.as_str())).map(|name| Case {
+            name: name.clone(),
+            status: Status::Failed,
+            checks: 0,
+            unlisted_failures: 0,
+            micros: 0,
+        }));
+        self.result.transcript = self.transcript.map(|transcript| transcript.finish(&output));
+        self.result.output = output;
+        self.result
+    }
+}

@@ -1,0 +1,184 @@
+//! Runs a plan, and reports its suites in their own order whichever ends first.
+
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Mutex, mpsc};
+use std::time::{Duration, Instant};
+
+use tickwright_core::Diagnostic;
+
+use super::Plan;
+use super::history::History;
+use super::review::review;
+use crate::commands::test::Args;
+use crate::exit::{self, Exit};
+use crate::host::Host;
+use crate::pool::{Observer, lock};
+use crate::report::{Ending, Progress, Reporter, Run, SuiteResult};
+
+const REFRESH: Duration = Duration::from_millis(100);
+
+/// Runs the plan and makes every report.
+pub fn execute(plan: &Plan, args: &Args, host: &Host) -> Result<(Run, Exit), Diagnostic> {
+    let started = Instant::now();
+    let transcripts =
+        args.transcripts.as_deref().map(|it| transcript_files(plan, it)).transpose()?;
+    let desk = Desk {
+        plan,
+        fail_fast: args.fail_fast,
+        transcripts,
+        wanted: AtomicUsize::new(plan.jobs.len()),
+        state: Mutex::new(State {
+            reporter: Reporter::start(&args.report, &plan.info),
+            progress: Progress::new(plan.jobs.len()),
+            reported: Vec::with_capacity(plan.jobs.len()),
+            waiting: BTreeMap::new(),
+            unwritten: None,
+        }),
+    };
+    desk.run()?;
+
+    let wanted = desk.wanted.into_inner();
+    let State { mut reporter, mut reported, waiting, unwritten, .. } =
+        desk.state.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let was_cut_short = reported.len() < wanted || wanted == 0;
+    let mut jobs: Vec<usize> = (0..reported.len()).collect();
+    // After Ctrl-C, some results still wait for an earlier suite that will never end.
+    for (job, suite) in waiting.into_iter().filter(|(job, _)| *job < wanted) {
+        reporter.suite(&plan.info, &suite);
+        reported.push(suite);
+        jobs.push(job);
+    }
+    let ending = match reported.len() == plan.jobs.len() {
+        true => Ending::Complete,
+        false if was_cut_short || exit::is_interrupted() => Ending::Interrupted,
+        false => Ending::FailFast,
+    };
+    remember(plan, jobs.into_iter().zip(&reported));
+    let micros = started.elapsed().as_micros() as u64;
+    let mut run =
+        Run { info: plan.info.clone(), suites: reported, remarks: Vec::new(), ending, micros };
+    run.remarks = review(&run, host);
+    let exit = reporter.finish(&run)?;
+    unwritten.map_or(Ok((run, exit)), Err)
+}
+
+/// Where results arrive.
+struct Desk<'a> {
+    plan: &'a Plan,
+    fail_fast: bool,
+    transcripts: Option<Vec<PathBuf>>,
+    /// The jobs before this one are wanted.
+    wanted: AtomicUsize,
+    state: Mutex<State<'a>>,
+}
+
+struct State<'a> {
+    reporter: Reporter<'a>,
+    progress: Progress,
+    reported: Vec<SuiteResult>,
+    /// Results whose turn has not come.
+    waiting: BTreeMap<usize, SuiteResult>,
+    /// Why a transcript could not be written.
+    unwritten: Option<Diagnostic>,
+}
+
+impl Desk<'_> {
+    fn run(&self) -> Result<(), Diagnostic> {
+        let (running, over) = mpsc::channel::<()>();
+        let result = std::thread::scope(|scope| {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                while over.recv_timeout(REFRESH) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    lock(&self.state).progress.refresh();
+                }
+            });
+            let _running = running;
+            self.plan.pool.run(&self.plan.jobs, &self.plan.order, self)
+        });
+        lock(&self.state).progress.hide();
+        result
+    }
+}
+
+impl Observer for Desk<'_> {
+    fn started(&self, job: usize) {
+        lock(&self.state).progress.start(job, &self.plan.jobs[job].shown);
+    }
+
+    fn finished(&self, job: usize, mut result: SuiteResult) {
+        result.index = self.plan.origins[job].index;
+        if self.fail_fast && result.has_failed() {
+            self.wanted.fetch_min(job + 1, SeqCst);
+        }
+        let transcript = self.transcripts.as_ref().zip(result.transcript.take());
+        let write = |(files, text): (&Vec<PathBuf>, String)| {
+            tickwright_pixels::write_whole(&files[job], text.as_bytes()).err()
+        };
+        let unwritten = transcript.and_then(write);
+
+        let state = &mut *lock(&self.state);
+        state.unwritten = state.unwritten.take().or(unwritten);
+        state.progress.finish(job, result.counts());
+        state.waiting.insert(job, result);
+        while self.wants(state.reported.len())
+            && let Some(next) = state.waiting.remove(&state.reported.len())
+        {
+            state.progress.hide();
+            state.reporter.suite(&self.plan.info, &next);
+            state.reported.push(next);
+        }
+        if state.reporter.is_unheard() && self.transcripts.is_none() {
+            self.wanted.store(0, SeqCst);
+        }
+    }
+
+    fn wants(&self, job: usize) -> bool {
+        job < self.wanted.load(SeqCst)
+    }
+}
+
+/// A file for each job, named alike in every checkout of a project.
+fn transcript_files(plan: &Plan, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut owners = BTreeMap::new();
+    let mut files = Vec::new();
+    for (job, origin) in plan.jobs.iter().zip(&plan.origins) {
+        let seed =
+            if plan.info.sweep { format!(".seed-{}", job.settings.seed) } else { String::new() };
+        let name = format!("{}{seed}.txt", job.path.file_name().unwrap_or_default().display());
+        let file = folder.join(origin.key.with_file_name(name));
+        match owners.entry(file.clone()) {
+            Entry::Vacant(entry) => drop(entry.insert(&job.shown)),
+            Entry::Occupied(other) => {
+                let (first, second) = (other.get(), &job.shown);
+                let message = format!("`{first}` and `{second}` would share a transcript");
+                return Err(Diagnostic::new(message).help("give each project a run of its own"));
+            }
+        }
+        files.push(file);
+    }
+    std::fs::create_dir_all(folder).map_err(|it| tickwright_pixels::cannot("make", folder, it))?;
+    Ok(files)
+}
+
+fn remember<'a>(plan: &Plan, results: impl Iterator<Item = (usize, &'a SuiteResult)>) {
+    let mut histories = BTreeMap::new();
+    let mut previous = None;
+    for (job, result) in results {
+        let (origin, settings) = (&plan.origins[job], &plan.jobs[job].settings);
+        let history = histories.entry(&origin.root).or_insert_with(|| History::load(&origin.root));
+        let is_first_seed = previous.replace(&result.path) != Some(&result.path);
+        history.update(&origin.file, |entry| {
+            // Passing some of its cases says nothing of the others.
+            if settings.filter.is_none() && is_first_seed {
+                entry.took(result.micros);
+                entry.failed_seeds.clear();
+            }
+            if result.has_failed() {
+                entry.failed_seeds.insert(result.seed);
+                entry.require.clone_from(&settings.require);
+            }
+        });
+    }
+    histories.into_values().for_each(History::save);
+}

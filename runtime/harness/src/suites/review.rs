@@ -1,0 +1,10 @@
+//! What can be said of a run only when all its suites are in.
+
+use crate::host::Host;
+use crate::report::{Remark, Run};
+
+/// The remarks on a finished run. `report` asks again of merged shards, perhaps on another
+/// machine, so this changes no file.
+pub fn review(_run: &Run, _host: &Host) -> Vec<Remark> {
+    Vec::new()
+}
