@@ -78,6 +78,13 @@ impl Dir {
         }
     }
 
+    /// The cells in a straight line from `start`. Whoever walks it stops at anything solid.
+    #[inline]
+    pub(crate) fn line(self, start: (i32, i32)) -> impl Iterator<Item = (i32, i32)> {
+        let (dx, dy) = self.step((0, 0));
+        (0..).map(move |steps| (start.0 + dx * steps, start.1 + dy * steps))
+    }
+
     pub(crate) const fn opposite(self) -> Dir {
         match self {
             Self::Left => Self::Right,

@@ -123,15 +123,10 @@ fn face(block: Pos, side: Dir) -> [Pos; BLOCK] {
     })
 }
 
-/// The cells in a straight line from `start`. Whoever walks it stops at anything solid.
-fn line(start: Pos, dir: Dir) -> impl Iterator<Item = Pos> {
-    std::iter::successors(Some(start), move |&at| Some(dir.step(at)))
-}
-
 /// Where a cell that leaves a block at `start` ends up: in the first gas, past whatever is loose.
 fn outlet(grid: &Grid, start: Pos, dir: Dir) -> Option<Pos> {
     /// How many cells a machine can push ahead of it.
     const PUSH: usize = 16;
-    let end = line(start, dir).take(PUSH).find(|&at| !grid.material(at).is_loose())?;
+    let end = dir.line(start).take(PUSH).find(|&at| !grid.material(at).is_loose())?;
     grid.material(end).is_fluid().then_some(end)
 }

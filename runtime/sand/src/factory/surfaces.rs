@@ -1,6 +1,6 @@
 //! The blocks that work on what touches them: belts, filters and furnaces.
 
-use super::{face, line, outlet};
+use super::{face, outlet};
 use crate::grid::{Grid, Pos};
 use crate::{Block, DEGREE, Dir, Material, Phase};
 
@@ -23,8 +23,8 @@ pub(super) fn carry(grid: &mut Grid, at: Pos, block: Block) {
     }
     for base in top {
         let is_powder = |&cell: &Pos| grid.material(cell).phase() == Phase::Powder;
-        let height = line(base, Dir::Up).take(BELT_GRIP).take_while(is_powder).count();
-        let stack = || line(base, Dir::Up).take(height);
+        let height = Dir::Up.line(base).take(BELT_GRIP).take_while(is_powder).count();
+        let stack = || Dir::Up.line(base).take(height);
         if block.material.is_some_and(|wanted| stack().any(|cell| grid.material(cell) == wanted)) {
             continue;
         }
@@ -39,7 +39,7 @@ pub(super) fn carry(grid: &mut Grid, at: Pos, block: Block) {
 /// Drops the lowest wanted cell of each stack on a filter out of its underside.
 pub(super) fn sieve(grid: &mut Grid, at: Pos, wanted: Option<Material>) {
     for (above, below) in face(at, Dir::Up).into_iter().zip(face(at, Dir::Down)) {
-        let stack = line(above, Dir::Up).take(FILTER_REACH);
+        let stack = Dir::Up.line(above).take(FILTER_REACH);
         let mut stack = stack.take_while(|&cell| grid.material(cell).is_loose());
         if let Some(found) = stack.find(|&cell| Some(grid.material(cell)) == wanted)
             && let Some(exit) = outlet(grid, below, Dir::Down)

@@ -62,8 +62,7 @@ impl Leveller {
                     bodies.scan(simd, grid, rows, fallen, dice.column_shift)
                 });
             }
-            self.openings.find(grid, self.bodies.finish(), dice);
-            self.openings.flow(grid);
+            self.openings.level(grid, self.bodies.finish(), dice);
         }
         self.mark_fallen(grid, findings, 0);
     }

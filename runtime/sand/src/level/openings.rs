@@ -1,7 +1,5 @@
 //! Where each body of liquid can give and take cells, and the moves between those places.
 
-use std::iter::successors;
-
 use super::bodies::Run;
 use crate::chance::{Dice, hash};
 use crate::grid::{Grid, Pos};
@@ -19,180 +17,229 @@ const fn spread(liquid: Material) -> usize {
 /// The cells that go over an edge in one levelling: as many as fall away until the next.
 const SPILL: usize = super::PERIOD as usize;
 
-/// A cell that a body can give up or fill. The order is that in which they are used.
+/// A cell that a body can give up or fill. Spots sort into the order in which they are used.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Spot {
     body: u32,
-    /// From the top: row, distance from the liquid's edge, and column, 16 bits each. Rows count
-    /// upwards for openings, and columns leftwards on every other levelling.
+    /// The row, the distance from the liquid's edge and the column, 16 bits each.
     order: u64,
 }
 
-/// A body's highest surface and lowest opening.
+/// The spots of one kind.
+#[derive(Default)]
+struct Spots {
+    spots: Vec<Spot>,
+    /// The bits of an order to invert, so that rows or columns count backwards.
+    backwards: u64,
+}
+
+impl Spots {
+    fn reset(&mut self, upwards: bool, leftwards: bool) {
+        self.spots.clear();
+        self.backwards = (u64::from(upwards) << 32 | u64::from(leftwards)) * u64::from(u16::MAX);
+    }
+
+    fn add(&mut self, body: u32, (x, y): Pos, distance: usize) {
+        let order = (y as u64) << 32 | (distance as u64) << 16 | x as u64;
+        self.spots.push(Spot { body, order: order ^ self.backwards });
+    }
+
+    fn place(&self, spot: &Spot) -> Pos {
+        let order = spot.order ^ self.backwards;
+        ((order as u16).into(), (order >> 32) as i32)
+    }
+}
+
+/// The rows of a body's highest surface and lowest opening. It is level unless the opening is the
+/// lower.
 #[derive(Clone, Copy)]
 struct Extent {
     surface: i32,
     opening: i32,
 }
 
-impl Extent {
-    fn is_level(self) -> bool {
-        self.opening <= self.surface
-    }
-}
-
+/// The buffers in which moves are planned.
 #[derive(Default)]
 pub(super) struct Openings {
-    /// The parts of runs that have something lighter on top.
-    surfaces: Vec<Run>,
+    /// The parts of runs that something lighter can get at, and from which side.
+    surfaces: Vec<(Run, Dir)>,
+    /// By body.
     extents: Vec<Extent>,
-    liquids: Vec<Material>,
-    givers: Vec<Spot>,
-    takers: Vec<Spot>,
-    /// All ones when columns count leftwards.
-    mirror: u16,
+    givers: Spots,
+    takers: Spots,
 }
 
 impl Openings {
-    /// Lists, for each body that is not level, the cells that it can give up and fill.
-    pub fn find(&mut self, grid: &Grid, runs: &[Run], dice: Dice) {
-        self.mirror = if hash(dice.key, u64::MAX) & 1 == 0 { 0 } else { u16::MAX };
-        self.givers.clear();
-        self.takers.clear();
-        self.liquids.clear();
-        self.liquids.extend(runs.iter().map(|run| run.liquid));
-        self.find_surfaces(grid, runs);
-        for run in runs {
-            if i32::from(run.y) > self.extents[run.body as usize].surface {
-                self.find_room_beside(grid, run);
-            }
+    /// Moves each body's highest cells to its lowest openings, as long as that takes them down.
+    pub fn level(&mut self, grid: &mut Grid, runs: &[Run], dice: Dice) {
+        let leftwards = hash(dice.key, u64::MAX) & 1 == 0;
+        self.givers.reset(false, leftwards);
+        self.takers.reset(true, leftwards);
+        self.find_spots(grid, runs);
+        self.givers.spots.sort_unstable();
+        self.takers.spots.sort_unstable();
+
+        let mut givers = &self.givers.spots[..];
+        for takers in self.takers.spots.chunk_by(|a, b| a.body == b.body) {
+            let body = takers[0].body;
+            givers = &givers[givers.iter().take_while(|spot| spot.body < body).count()..];
+            let own_givers = givers.iter().take_while(|spot| spot.body == body);
+            pour(
+                grid,
+                runs[body as usize].liquid,
+                own_givers.map(|spot| self.givers.place(spot)),
+                takers.iter().map(|spot| self.takers.place(spot)),
+            );
         }
-        // Only a body with nowhere nearer to go looks for an edge, however far that is.
-        let level: Vec<_> = runs.iter().filter(|run| self.is_top_of_level_body(run)).collect();
-        level.into_iter().for_each(|run| self.find_edges(grid, run));
-        for index in 0..self.surfaces.len() {
-            self.list_surface(self.surfaces[index]);
-        }
-        self.givers.sort_unstable();
-        self.takers.sort_unstable();
     }
 
-    fn is_top_of_level_body(&self, run: &Run) -> bool {
-        let extent = self.extents[run.body as usize];
-        extent.is_level() && extent.surface == i32::from(run.y)
-    }
-
-    fn find_surfaces(&mut self, grid: &Grid, runs: &[Run]) {
+    fn find_spots(&mut self, grid: &Grid, runs: &[Run]) {
         self.surfaces.clear();
         self.extents.clear();
         self.extents.resize(runs.len(), Extent { surface: i32::MAX, opening: -1 });
         for run in runs {
-            let y = i32::from(run.y);
-            let mut above =
-                &grid.cells[grid.index((0, y - 1))..][..run.end.into()][run.start.into()..];
-            while let Some(skipped) = first_lighter(above, run.liquid) {
-                above = &above[skipped..];
-                let start = run.end - above.len() as u16;
-                let open = above.iter().take_while(|&&cell| cell < run.liquid as u8).count();
-                above = &above[open..];
-                self.surfaces.push(Run { start, end: start + open as u16, ..*run });
-                let extent = &mut self.extents[run.body as usize];
-                *extent = Extent { surface: extent.surface.min(y), opening: y - 1 };
+            self.find_open_surfaces(grid, run);
+            self.find_roofed_surface(grid, run, Dir::Left);
+            self.find_roofed_surface(grid, run, Dir::Right);
+            // Runs come from the top down, so the body's highest surface so far is its highest.
+            if i32::from(run.y) > self.extents[run.body as usize].surface {
+                self.find_room_beside(grid, run, Dir::Left);
+                self.find_room_beside(grid, run, Dir::Right);
             }
+        }
+        // Only a body with nowhere nearer to go looks for an edge, however far that is.
+        let is_level_top = |run: &&Run| {
+            let Extent { surface, opening } = self.extents[run.body as usize];
+            opening <= surface && surface == i32::from(run.y)
+        };
+        for run in runs.iter().filter(is_level_top).collect::<Vec<_>>() {
+            self.find_edge(grid, run, Dir::Left);
+            self.find_edge(grid, run, Dir::Right);
+        }
+        for index in 0..self.surfaces.len() {
+            let (surface, open_side) = self.surfaces[index];
+            self.list_surface(surface, open_side);
         }
     }
 
-    /// Lists the room on each side of a run, as far as there is a floor and one cell further.
-    fn find_room_beside(&mut self, grid: &Grid, run: &Run) {
-        for dir in [Dir::Left, Dir::Right] {
-            for (distance, at) in
-                room(grid, beside(run, dir), dir, run).take(spread(run.liquid)).enumerate()
-            {
-                self.add_taker(run, at, distance);
-                if grid.material(Dir::Down.step(at)) < run.liquid {
-                    break;
-                }
-            }
+    /// Finds the parts of a run that have something lighter on top.
+    fn find_open_surfaces(&mut self, grid: &Grid, run: &Run) {
+        let mut above = above(grid, run);
+        while let Some(covered) = first_lighter(above, run.liquid) {
+            above = &above[covered..];
+            let start = run.end - above.len() as u16;
+            let open = above.iter().take_while(|&&cell| cell < run.liquid as u8).count();
+            above = &above[open..];
+            self.add_surface(Run { start, end: start + open as u16, ..*run }, Dir::Up);
+            self.add_opening(run, i32::from(run.y) - 1);
         }
     }
 
-    /// Lists the room below the first edge on each side of a run.
-    fn find_edges(&mut self, grid: &Grid, run: &Run) {
-        for dir in [Dir::Left, Dir::Right] {
-            let mut floor = room(grid, beside(run, dir), dir, run).map(|at| Dir::Down.step(at));
-            if let Some(edge) = floor.find(|&at| grid.material(at) < run.liquid) {
-                let drop = room(grid, edge, Dir::Down, run).take(SPILL.min(spread(run.liquid)));
-                drop.for_each(|at| self.add_taker(run, at, 0));
-            }
-        }
-    }
-
-    fn list_surface(&mut self, surface: Run) {
-        let (extent, y) = (self.extents[surface.body as usize], i32::from(surface.y));
-        let (gives, takes) = (y < extent.opening, y - 1 > extent.surface);
-        if !gives && !takes {
+    /// Finds the end of a run that lies under a roof, with something lighter beside it.
+    fn find_roofed_surface(&mut self, grid: &Grid, run: &Run, side: Dir) {
+        if grid.material(beside(run, side)) >= run.liquid {
             return;
         }
-        for x in surface.start..surface.end {
-            let from_edge = (x - surface.start).min(surface.end - 1 - x);
-            if gives {
-                self.givers.push(self.spot(&surface, surface.y, from_edge, x));
+        let (above, most) = (above(grid, run).iter(), spread(run.liquid));
+        let is_roof = |cell: &&u8| **cell > run.liquid as u8;
+        let surface = match side {
+            Dir::Left => {
+                Run { end: run.start + above.take(most).take_while(is_roof).count() as u16, ..*run }
             }
-            if takes {
-                self.takers.push(self.spot(&surface, !(surface.y - 1), from_edge, x));
-            }
-        }
-    }
-
-    fn add_taker(&mut self, run: &Run, (x, y): Pos, distance: usize) {
-        let extent = &mut self.extents[run.body as usize];
-        extent.opening = extent.opening.max(y);
-        self.takers.push(self.spot(run, !(y as u16), distance as u16, x as u16));
-    }
-
-    fn spot(&self, run: &Run, row: u16, distance: u16, x: u16) -> Spot {
-        let order = u64::from(row) << 32 | u64::from(distance) << 16 | u64::from(x ^ self.mirror);
-        Spot { body: run.body, order }
-    }
-
-    /// Moves each body's highest cells to its lowest openings, as long as that takes them down.
-    pub fn flow(&self, grid: &mut Grid) {
-        let place = |spot: &Spot, flip: u16| {
-            (
-                i32::from(spot.order as u16 ^ self.mirror),
-                i32::from((spot.order >> 32) as u16 ^ flip),
-            )
+            _ => Run {
+                start: run.end - above.rev().take(most).take_while(is_roof).count() as u16,
+                ..*run
+            },
         };
-        let mut givers = &self.givers[..];
-        for takers in self.takers.chunk_by(|a, b| a.body == b.body) {
-            let body = takers[0].body;
-            let liquid = self.liquids[body as usize];
-            givers = &givers[givers.iter().take_while(|spot| spot.body < body).count()..];
-            let mut takers = takers.iter().map(|spot| place(spot, u16::MAX));
-            for from in
-                givers.iter().take_while(|spot| spot.body == body).map(|spot| place(spot, 0))
-            {
-                // An earlier move may have used either cell.
-                if grid.material(from) == liquid {
-                    match takers.find(|&to| grid.material(to) < liquid) {
-                        Some(to) if to.1 > from.1 => grid.swap(from, to),
-                        _ => break,
-                    }
-                }
+        if surface.start < surface.end {
+            self.add_surface(surface, side);
+        }
+    }
+
+    /// Lists the room beside a run, as far as there is a floor and one cell further.
+    fn find_room_beside(&mut self, grid: &Grid, run: &Run, side: Dir) {
+        let room = room(grid, beside(run, side), side, run.liquid);
+        for (distance, at) in room.take(spread(run.liquid)).enumerate() {
+            self.add_opening(run, at.1);
+            self.takers.add(run.body, at, distance);
+            if grid.material(Dir::Down.step(at)) < run.liquid {
+                break;
             }
         }
     }
+
+    /// Lists the room below the first edge on one side of a run.
+    fn find_edge(&mut self, grid: &Grid, run: &Run, side: Dir) {
+        let mut floor =
+            room(grid, beside(run, side), side, run.liquid).map(|at| Dir::Down.step(at));
+        if let Some(edge) = floor.find(|&at| grid.material(at) < run.liquid) {
+            for at in room(grid, edge, Dir::Down, run.liquid).take(SPILL.min(spread(run.liquid))) {
+                self.add_opening(run, at.1);
+                self.takers.add(run.body, at, 0);
+            }
+        }
+    }
+
+    fn add_surface(&mut self, surface: Run, open_side: Dir) {
+        self.surfaces.push((surface, open_side));
+        let highest = &mut self.extents[surface.body as usize].surface;
+        *highest = i32::from(surface.y).min(*highest);
+    }
+
+    fn add_opening(&mut self, run: &Run, y: i32) {
+        let lowest = &mut self.extents[run.body as usize].opening;
+        *lowest = y.max(*lowest);
+    }
+
+    /// Lists a surface's cells if they have somewhere lower to go, and the cells on top of it if
+    /// there is something higher to fill them with.
+    fn list_surface(&mut self, Run { y, start, end, body, .. }: Run, open_side: Dir) {
+        let (extent, y) = (self.extents[body as usize], i32::from(y));
+        let from_edge = |x: u16| match open_side {
+            Dir::Left => usize::from(x - start),
+            Dir::Right => usize::from(end - 1 - x),
+            _ => usize::from((x - start).min(end - 1 - x)),
+        };
+        if y < extent.opening {
+            (start..end).for_each(|x| self.givers.add(body, (x.into(), y), from_edge(x)));
+        }
+        if open_side == Dir::Up && y - 1 > extent.surface {
+            (start..end).for_each(|x| self.takers.add(body, (x.into(), y - 1), from_edge(x)));
+        }
+    }
+}
+
+fn pour(
+    grid: &mut Grid,
+    liquid: Material,
+    givers: impl Iterator<Item = Pos>,
+    mut takers: impl Iterator<Item = Pos>,
+) {
+    for from in givers {
+        // An earlier move may have used either cell.
+        if grid.material(from) == liquid {
+            match takers.find(|&to| grid.material(to) < liquid) {
+                Some(to) if to.1 > from.1 => grid.swap(from, to),
+                _ => break,
+            }
+        }
+    }
+}
+
+/// The cells on top of a run.
+fn above<'a>(grid: &'a Grid, run: &Run) -> &'a [u8] {
+    let first = grid.index((run.start.into(), i32::from(run.y) - 1));
+    &grid.cells[first..][..usize::from(run.end - run.start)]
 }
 
 /// The cell just past one end of a run.
-fn beside(run: &Run, dir: Dir) -> Pos {
-    (if dir == Dir::Left { i32::from(run.start) - 1 } else { run.end.into() }, run.y.into())
+fn beside(run: &Run, side: Dir) -> Pos {
+    (if side == Dir::Left { i32::from(run.start) - 1 } else { run.end.into() }, run.y.into())
 }
 
-/// The cells in a line from `start` that the run's liquid could push aside.
-fn room(grid: &Grid, start: Pos, dir: Dir, run: &Run) -> impl Iterator<Item = Pos> {
-    successors(Some(start), move |&at| Some(dir.step(at)))
-        .take_while(|&at| grid.material(at) < run.liquid)
+/// The cells in a line from `start` that a liquid could push aside.
+fn room(grid: &Grid, start: Pos, dir: Dir, liquid: Material) -> impl Iterator<Item = Pos> {
+    dir.line(start).take_while(move |&at| grid.material(at) < liquid)
 }
 
 /// The first cell that is lighter than `liquid`. Most of a body lies under more of itself, so
