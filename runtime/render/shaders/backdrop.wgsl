@@ -131,8 +131,9 @@ fn ridge(column: i32, x: i32, row: Row, range: i32, filled: i32) -> u32 {
 }
 
 fn backdrop(column: i32, x: i32, row: Row, levels: vec3i) -> u32 {
-    // Deep shade is indoors wherever it falls, so a sealed room on the surface is dark.
-    let outdoors = select(min(levels.x * 2, 256), 0, row.y >= table(column + COLUMN_CAVE));
+    // The wall fades in below ground. Deep shade is indoors too, so a sealed room is always dark.
+    let below_ground = clamp(row.y - table(column + COLUMN_CAVE) - 1, 0, 16);
+    let outdoors = (min(levels.x * 2, 256) * (16 - below_ground) * (16 - below_ground)) >> 8u;
     var far = 0u;
     if outdoors > 0 {
         // The landscape is too far off to be lit or shaded from here.
@@ -145,6 +146,10 @@ fn backdrop(column: i32, x: i32, row: Row, levels: vec3i) -> u32 {
         }
     }
     let wall = ramp(CAVE_RAMP, i32(noise(x, row.y) >> 24u));
-    let lit = illuminate(wall, vec3i((levels.x * 7) >> 3u, levels.y, levels.z), vec3i(112, 132, 184));
-    return blend(expose(lit, vec3i(256), glow(levels)), far, outdoors);
+    let lit = illuminate(wall, levels, vec3i(112, 132, 184));
+    if levels.x + levels.y + levels.z == 0 {
+        return lit;
+    }
+    let sunbeam = (vec3i(14, 20, 26) * (levels.x * levels.x)) >> vec3u(16u);
+    return blend(expose(lit, vec3i(256), glow(levels) + sunbeam), far, outdoors);
 }

@@ -32,9 +32,23 @@ fn is_bough(x: i32, y: i32) -> bool {
         | (material(x - 1, y + 1) == WOOD) | (material(x + 1, y + 1) == WOOD));
 }
 
+// The pattern of a powder or a solid, from 0 to 7.
+fn grain(x: i32, y: i32, m: i32) -> i32 {
+    return i32((art(ART_GRAIN + (y & (TILE - 1)) * TILE + (x & (TILE - 1))) >> u32(3 * (m - COAL))) & 7u);
+}
+
+// Frost or red heat. Cracks glow hotter than faces, so that the pattern still shows.
+fn tinted(colour: u32, x: i32, y: i32, m: i32) -> u32 {
+    let heat = heat_step(x, y);
+    if art(ART_TINT + heat) == 0u {
+        return colour;
+    }
+    let above_boiling = max(heat - (100 - COLDEST) / 2, 0);
+    let mottled = heat + ((above_boiling * (2 - grain(x, y, m))) >> 3u);
+    return cover(colour, art(ART_TINT + min(mottled, HEAT_STEPS - 1)));
+}
+
 fn solid(column: i32, x: i32, row: Row, m: i32) -> u32 {
-    let grain = art(ART_GRAIN + (row.y & (TILE - 1)) * TILE + (x & (TILE - 1)));
-    let shade = 4 + i32((grain >> u32(3 * (m - COAL))) & 7u);
     let horizon = table(column + COLUMN_HORIZON);
     let depth = row.y - horizon;
     // Moss covers the ground that the world began with, unless that is drowned or built on.
@@ -51,7 +65,7 @@ fn solid(column: i32, x: i32, row: Row, m: i32) -> u32 {
     if m == WOOD && is_bough(x, row.y) {
         return ramp(MOSS_RAMP, 7 + (speckle(x, row.y) >> 6u));
     }
-    return ramp(m, shade + relief(column, x, row, m));
+    return ramp(m, 4 + grain(x, row.y, m) + relief(column, x, row, m));
 }
 
 // Roughly how far under its surface a liquid lies, from 0 to 5.
@@ -59,7 +73,9 @@ fn submersion(x: i32, y: i32) -> i32 {
     let wobble = blotch(x * 2 + (frame.clock >> 3u), y) >> 6u;
     var depth = 0;
     for (var up = 2; depth < 5; up += 2 + 2 * depth) {
-        if material(x, max(y - up - ((wobble * up) >> 3u), 0)) <= AIR {
+        // Looking up both diagonals sees past whatever floats on it or falls into it.
+        let above = max(y - up - ((wobble * up) >> 3u), 0);
+        if min(material(max(x - up, 0), above), material(min(x + up, frame.width - 1), above)) <= AIR {
             break;
         }
         depth += 1;
@@ -103,7 +119,7 @@ fn steam(x: i32, y: i32) -> u32 {
 
 // Open ground is bright, and dims through coloured strata until only lamps show it well.
 fn ambient(column: i32, y: i32) -> vec3i {
-    return channels(art(ART_STRATA + clamp(y - table(column + COLUMN_CAVE), 0, STRATA_DEPTH - 1)));
+    return channels(art(ART_STRATA + clamp(y - table(column + COLUMN_HORIZON), 0, STRATA_DEPTH - 1)));
 }
 
 fn thermal_cell(column: i32, x: i32, row: Row, m: i32) -> u32 {
@@ -122,12 +138,7 @@ fn lit_cell(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
     }
     if (m >= COAL) & (m != BLOCK) {
         let colour = illuminate(solid(column, x, row, m), levels, ambient(column, row.y));
-        let tint = art(ART_TINT + heat_step(x, row.y));
-        if tint == 0u {
-            return colour;
-        }
-        // Embers are mottled, so that the grain still shows in them.
-        return cover(colour, tint - (u32(min(i32(tint >> 26u), speckle(x, row.y) >> 2u)) << 24u));
+        return tinted(colour, x, row.y, m);
     }
     if m == AIR && material(x, row.above) == WOOD && is_bough(x, row.above) {
         // Needles hang under a bough.

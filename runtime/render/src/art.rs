@@ -44,9 +44,9 @@ const TINT: &[(i32, u32)] = &[
     (2, 0),
     (100, 0),
     (102, 0x00901810),
-    (400, 0x90b02410),
-    (700, 0xe0f05018),
-    (1000, 0xf8ff9c30),
+    (400, 0x78a02010),
+    (700, 0xc0e04414),
+    (1000, 0xe8ff9028),
     (1400, 0xffffe490),
     (1900, 0xfffffff0),
 ];
@@ -122,7 +122,7 @@ impl Textures {
         let layer = self.layers.at(x, y + broad / 40);
         let glint = |share| i32::from(speck >= 256 - share);
 
-        let coal = (speck + fine) / 128 + 6 * glint(14);
+        let coal = (speck + fine) / 90 + 6 * glint(20);
         let sand = 2 + (speck * 3 + layer * 2) / 300;
         let ore = (self.fine.at(x * 3, y * 3) + speck / 3) / 64 + 4 * glint(24);
         let metal = 1 + speck / 56 + 2 * glint(20);
