@@ -71,4 +71,31 @@ impl Dice {
             key: Stream::new(seed, Purpose::Coins, tick).bits(),
         }
     }
+
+    /// The luck of one row of one column of chunks.
+    #[inline(always)]
+    pub fn luck(self, column: usize, y: usize) -> Luck {
+        Luck { key: self.key, place: (y as u64) << 16 | column as u64 }
+    }
+}
+
+/// A coin for each of 64 lanes, which is only tossed if a rule looks at it.
+#[derive(Clone, Copy)]
+pub(crate) struct Luck {
+    key: u64,
+    place: u64,
+}
+
+impl Luck {
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        hash(self.key, self.place)
+    }
+
+    /// Bits of which one in `N`, a power of two, is clear.
+    #[inline(always)]
+    pub fn all_but_one_in<const N: u32>(self) -> u64 {
+        let bits = self.bits();
+        (0..N.ilog2()).fold(0, |any, toss| any | bits.rotate_left(toss * 13))
+    }
 }

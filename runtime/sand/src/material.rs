@@ -109,12 +109,12 @@ const TABLE: [Traits; 16] = {
         Air    "air"    b'.' Gas      20   1 Stays,               None;
         Oil    "oil"    b'o' Liquid   20  24 Burns(240, 12),      None;
         Water  "water"  b'~' Liquid   20  64 Becomes(100, Steam), Some((0, Ice));
-        Magma  "magma"  b'*' Liquid 1400  48 Stays,               Some((700, Basalt));
+        Magma  "magma"  b'*' Liquid 1400  24 Stays,               Some((800, Basalt));
         Coal   "coal"   b'c' Powder   20  24 Burns(400, 96),      None;
         Sand   "sand"   b's' Powder   20  24 Stays,               None;
         Ore    "ore"    b'r' Powder   20  96 Becomes(900, Metal), None;
         Metal  "metal"  b'm' Powder   20 127 Stays,               None;
-        Ice    "ice"    b'i' Solid   -20  64 Becomes(0, Water),   None;
+        Ice    "ice"    b'i' Solid   -40  12 Becomes(0, Water),   None;
         Wood   "wood"   b'w' Solid    20  16 Burns(300, 48),      None;
         Clay   "clay"   b'y' Solid    20  16 Stays,               None;
         Basalt "basalt" b'b' Solid    20  48 Stays,               None;

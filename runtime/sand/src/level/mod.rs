@@ -2,8 +2,8 @@
 //!
 //! Falling and sliding alone would leave water in a heap. Every few ticks, each connected body of
 //! liquid therefore gives up its highest surface cells to the lowest openings next to it. Each
-//! such move takes a cell down, so levelling ends, and no surface changes by more than a cell at
-//! a time, so it looks like flow. Cells that are falling belong to no body, or a thin stream would
+//! such move takes a cell down, so levelling ends, and no surface moves faster than things
+//! fall, so it looks like flow. Cells that are falling belong to no body, or a thin stream would
 //! join a tank to the pool below it.
 
 mod bodies;

@@ -9,13 +9,20 @@ use crate::{Dir, Material};
 const fn spread(liquid: Material) -> usize {
     match liquid {
         Material::Magma => 1,
-        Material::Oil => 6,
-        _ => 12,
+        Material::Oil => 3,
+        _ => 5,
     }
 }
 
-/// The cells that go over an edge in one levelling: as many as fall away until the next.
-const SPILL: usize = super::PERIOD as usize;
+/// How far a cell falls from one levelling to the next. No more than this goes over an edge, and
+/// no surface drops faster.
+const FALL: usize = super::PERIOD as usize;
+
+/// How far pressure pushes a liquid out over a drop.
+const JET: usize = 3;
+
+/// A surface drops one cell further for each so many rows in which its body is open at the side.
+const ROWS_PER_LAYER: usize = 12;
 
 /// A cell that a body can give up or fill. Spots sort into the order in which they are used.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,12 +57,15 @@ impl Spots {
     }
 }
 
-/// The rows of a body's highest surface and lowest opening. It is level unless the opening is the
-/// lower.
+/// What is known of a body. It is level unless an opening is lower than a surface.
 #[derive(Clone, Copy)]
 struct Extent {
+    /// The row of its highest surface.
     surface: i32,
+    /// The row of its lowest opening.
     opening: i32,
+    /// The ends of its runs that have room beside them.
+    open_ends: u32,
 }
 
 /// The buffers in which moves are planned.
@@ -96,7 +106,7 @@ impl Openings {
     fn find_spots(&mut self, grid: &Grid, runs: &[Run]) {
         self.surfaces.clear();
         self.extents.clear();
-        self.extents.resize(runs.len(), Extent { surface: i32::MAX, opening: -1 });
+        self.extents.resize(runs.len(), Extent { surface: i32::MAX, opening: -1, open_ends: 0 });
         for run in runs {
             self.find_open_surfaces(grid, run);
             self.find_roofed_surface(grid, run, Dir::Left);
@@ -109,7 +119,7 @@ impl Openings {
         }
         // Only a body with nowhere nearer to go looks for an edge, however far that is.
         let is_level_top = |run: &&Run| {
-            let Extent { surface, opening } = self.extents[run.body as usize];
+            let Extent { surface, opening, .. } = self.extents[run.body as usize];
             opening <= surface && surface == i32::from(run.y)
         };
         for run in runs.iter().filter(is_level_top).collect::<Vec<_>>() {
@@ -118,7 +128,7 @@ impl Openings {
         }
         for index in 0..self.surfaces.len() {
             let (surface, open_side) = self.surfaces[index];
-            self.list_surface(surface, open_side);
+            self.list_surface(grid, surface, open_side);
         }
     }
 
@@ -156,13 +166,20 @@ impl Openings {
         }
     }
 
-    /// Lists the room beside a run, as far as there is a floor and one cell further.
+    /// Lists the room beside a run, as far as there is a floor and a little further. Pressure
+    /// pushes through the liquid's own falling curtain, or a weir would choke on it.
     fn find_room_beside(&mut self, grid: &Grid, run: &Run, side: Dir) {
-        let room = room(grid, beside(run, side), side, run.liquid);
-        for (distance, at) in room.take(spread(run.liquid)).enumerate() {
+        let within_reach = side.line(beside(run, side)).take(spread(run.liquid));
+        let room = within_reach
+            .skip_while(|&at| grid.material(at) == run.liquid)
+            .take_while(|&at| grid.material(at) < run.liquid);
+        let mut overhang = 0;
+        for (distance, at) in room.enumerate() {
             self.add_opening(run, at.1);
+            self.extents[run.body as usize].open_ends += u32::from(distance == 0);
             self.takers.add(run.body, at, distance);
-            if grid.material(Dir::Down.step(at)) < run.liquid {
+            overhang += usize::from(grid.material(Dir::Down.step(at)) < run.liquid);
+            if overhang == JET {
                 break;
             }
         }
@@ -173,7 +190,7 @@ impl Openings {
         let mut floor =
             room(grid, beside(run, side), side, run.liquid).map(|at| Dir::Down.step(at));
         if let Some(edge) = floor.find(|&at| grid.material(at) < run.liquid) {
-            for at in room(grid, edge, Dir::Down, run.liquid).take(SPILL.min(spread(run.liquid))) {
+            for at in room(grid, edge, Dir::Down, run.liquid).take(FALL.min(spread(run.liquid))) {
                 self.add_opening(run, at.1);
                 self.takers.add(run.body, at, 0);
             }
@@ -193,15 +210,19 @@ impl Openings {
 
     /// Lists a surface's cells if they have somewhere lower to go, and the cells on top of it if
     /// there is something higher to fill them with.
-    fn list_surface(&mut self, Run { y, start, end, body, .. }: Run, open_side: Dir) {
+    fn list_surface(&mut self, grid: &Grid, surface: Run, open_side: Dir) {
+        let Run { y, start, end, body, liquid } = surface;
         let (extent, y) = (self.extents[body as usize], i32::from(y));
         let from_edge = |x: u16| match open_side {
             Dir::Left => usize::from(x - start),
             Dir::Right => usize::from(end - 1 - x),
             _ => usize::from((x - start).min(end - 1 - x)),
         };
-        if y < extent.opening {
-            (start..end).for_each(|x| self.givers.add(body, (x.into(), y), from_edge(x)));
+        let layers = FALL.min(1 + extent.open_ends as usize / ROWS_PER_LAYER);
+        for x in (start..end).take_while(|_| y < extent.opening) {
+            let column = Dir::Down.line((x.into(), y)).take(layers);
+            let column = column.take_while(|&at| grid.material(at) == liquid);
+            column.for_each(|at| self.givers.add(body, at, from_edge(x)));
         }
         if open_side == Dir::Up && y - 1 > extent.surface {
             (start..end).for_each(|x| self.takers.add(body, (x.into(), y - 1), from_edge(x)));

@@ -32,6 +32,15 @@ const fn exchange(size: usize) -> [u8; LANES] {
     indices
 }
 
+/// The left lane of each pair.
+pub(super) const FIRST_OF_PAIR: u64 = 0x5555_5555_5555_5555;
+
+/// These lanes and those that they are paired with.
+#[inline(always)]
+pub(super) fn with_partners(lanes: u64) -> u64 {
+    ((lanes | lanes >> 1) & FIRST_OF_PAIR) * 3
+}
+
 /// In each lane, the cell of the column that it is paired with.
 #[inline(always)]
 pub(super) fn partners<S: Simd>(cells: Cells<S>) -> Cells<S> {

@@ -2,40 +2,43 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Cells, HELD, Mask, Row, partner_temps, partners, select_temps};
+use super::lanes::{
+    Cells, FIRST_OF_PAIR, HELD, Mask, Row, partner_temps, partners, select_temps, with_partners,
+};
 use crate::Material;
+use crate::chance::Luck;
 use crate::material::{FIRST_POWDER, FIRST_SOLID};
 
 const AIR: u8 = Material::Air as u8;
 
 /// What happened between two rows, one bit a lane.
 pub(super) struct Moves {
-    /// Where something moved, or would have with other coins.
+    /// Where something moved, or would have with other luck.
     pub busy: u64,
     /// The cells of the lower row that have just come down.
     pub fallen: u64,
 }
 
 /// Lets each upper cell fall into a lighter fluid below it, or else slide into one below its
-/// partner. Only `WARM` rows have temperatures, or any gas but air; a gas rises through air where
-/// `coins` has a bit.
+/// partner. Only `WARM` rows have temperatures, or any gas but air.
 #[inline(always)]
 pub(super) fn sink<S: Simd, const WARM: bool>(
     upper: &mut Row<S>,
     lower: &mut Row<S>,
-    coins: u64,
+    luck: Luck,
 ) -> Moves {
     let simd = upper.cells.simd;
     // Powders weigh alike, so that they do not sink into each other. Solids weigh nothing.
     let movable = upper.cells.simd_lt(FIRST_SOLID);
     let weight = movable.select(upper.cells.min(FIRST_POWDER), Cells::splat(simd, 0));
     let could_fall = weight.simd_gt(lower.cells);
-    let falls = match WARM {
-        true => could_fall & (weight.simd_gt(AIR) | Mask::from_bitmask(simd, coins)),
-        false => could_fall,
-    };
+    // Anything but air is slow to give way one time in four, which breaks it into bubbles.
+    let (mut falls, drags) = (could_fall, could_fall & lower.cells.simd_ne(AIR));
+    if WARM || drags.any_true() {
+        falls &= !drags | Mask::from_bitmask(simd, luck.all_but_one_in::<4>());
+    }
     let (above, below) = (*upper, *lower);
-    upper.cells = falls.select(pushed_up(below.cells), above.cells);
+    upper.cells = falls.select(pushed_up(below.cells, Mask::splat(simd, false)), above.cells);
     lower.cells = falls.select(above.cells, below.cells);
     if WARM {
         upper.temps = select_temps(falls, below.temps, above.temps);
@@ -48,7 +51,7 @@ pub(super) fn sink<S: Simd, const WARM: bool>(
     let in_the_way = partners(upper.cells.max(lower.cells));
     let slides = weight.simd_gt(in_the_way) & !could_fall;
     if slides.any_true() {
-        let arrivals = slide::<S, WARM>(upper, lower, slides);
+        let arrivals = slide::<S, WARM>(upper, lower, slides, luck);
         moves.busy |= slides.to_bitmask() | arrivals;
         moves.fallen |= arrivals;
     }
@@ -61,12 +64,16 @@ fn slide<S: Simd, const WARM: bool>(
     upper: &mut Row<S>,
     lower: &mut Row<S>,
     slides: Mask<S>,
+    luck: Luck,
 ) -> u64 {
     const NOTHING: u8 = u8::MAX;
-    let (above, below) = (*upper, *lower);
-    let incoming = partners(slides.select(above.cells, Cells::splat(above.cells.simd, NOTHING)));
+    let (above, below, simd) = (*upper, *lower, upper.cells.simd);
+    let incoming = partners(slides.select(above.cells, Cells::splat(simd, NOTHING)));
     let arrives = incoming.simd_ne(NOTHING);
-    upper.cells = slides.select(pushed_up(partners(below.cells)), above.cells);
+    // The gap is mostly held open, so that the grain above slides too. If the column dropped into
+    // every gap, a cliff would crumble by one grain a tick, however tall it was.
+    let held_open = Mask::from_bitmask(simd, luck.all_but_one_in::<32>());
+    upper.cells = slides.select(pushed_up(partners(below.cells), held_open), above.cells);
     lower.cells = arrives.select(incoming, below.cells);
     if WARM {
         upper.temps = select_temps(slides, partner_temps(below.temps), above.temps);
@@ -75,21 +82,21 @@ fn slide<S: Simd, const WARM: bool>(
     arrives.to_bitmask()
 }
 
-/// Air gives way to a whole falling column at once. Anything else rises one cell a tick.
+/// Air gives way to a whole falling column at once, unless it is `held_open`. Anything else rises
+/// one cell a tick.
 #[inline(always)]
-fn pushed_up<S: Simd>(cells: Cells<S>) -> Cells<S> {
-    cells.simd_eq(AIR).select(cells, cells | HELD)
+fn pushed_up<S: Simd>(cells: Cells<S>, held_open: Mask<S>) -> Cells<S> {
+    (cells.simd_ne(AIR) | held_open).select(cells | HELD, cells)
 }
 
-/// Mixes unlike gases sideways, in the pairs whose first lane has a bit in `coins`. Returns the
-/// lanes that could mix.
+/// Mixes unlike gases sideways, in half of the pairs. Returns the lanes that could mix.
 #[inline(always)]
-pub(super) fn drift<S: Simd>(row: &mut Row<S>, coins: u64) -> u64 {
+pub(super) fn drift<S: Simd>(row: &mut Row<S>, luck: Luck) -> u64 {
     let beside = partners(row.cells);
     let unlike_gases = row.cells.max(beside).simd_le(AIR) & row.cells.simd_ne(beside);
     if unlike_gases.any_true() {
-        let pairs = (coins & 0x5555_5555_5555_5555) * 3;
-        let mixes = unlike_gases & Mask::from_bitmask(row.cells.simd, pairs);
+        let heads = luck.bits().swap_bytes() & FIRST_OF_PAIR;
+        let mixes = unlike_gases & Mask::from_bitmask(row.cells.simd, with_partners(heads));
         row.cells = mixes.select(beside, row.cells);
         row.temps = select_temps(mixes, partner_temps(row.temps), row.temps);
     }

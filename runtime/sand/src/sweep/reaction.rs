@@ -3,8 +3,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Mask, Row, each_lane, look_up, select_temps, widen};
-use crate::chance::hash;
+use super::lanes::{Mask, Row, each_lane, look_up, select_temps, widen, with_partners};
+use crate::chance::{Luck, hash};
 use crate::grid::LANES;
 use crate::material::{Heated, column};
 use crate::{DEGREE, Material};
@@ -38,7 +38,7 @@ const DUE_BELOW: [u8; 16] = column!(traits => match traits.cooled {
 
 /// Transforms the cells that are past one of their thresholds, and returns their lanes.
 #[inline(always)]
-pub(super) fn react<S: Simd>(row: &mut Row<S>, luck: u64) -> u64 {
+pub(super) fn react<S: Simd>(row: &mut Row<S>, luck: Luck) -> u64 {
     let (from, below) = (widen(look_up(DUE_FROM, row.cells)), widen(look_up(DUE_BELOW, row.cells)));
     let (left, right) = (row.temps[0] - LOWEST * DEGREE, row.temps[1] - LOWEST * DEGREE);
     let notch = NOTCH * DEGREE;
@@ -47,7 +47,7 @@ pub(super) fn react<S: Simd>(row: &mut Row<S>, luck: u64) -> u64 {
     let due = left.narrow(right).to_bitmask();
     if due != 0 {
         let mut plain = PlainRow::from(*row);
-        plain.transform(due, luck);
+        plain.transform(due, luck.bits());
         plain.store(row);
     }
     due
@@ -57,15 +57,14 @@ pub(super) fn react<S: Simd>(row: &mut Row<S>, luck: u64) -> u64 {
 /// the flames and their partners.
 #[inline(always)]
 pub(super) fn kindle<S: Simd>(upper: &mut Row<S>, lower: &mut Row<S>) -> u64 {
-    const EVEN: u64 = 0x5555_5555_5555_5555;
     let above = upper.cells.simd_eq(Material::Fire as u8).to_bitmask();
     let below = lower.cells.simd_eq(Material::Fire as u8).to_bitmask();
-    let beside = (above & EVEN) << 1 | (above >> 1) & EVEN;
+    let beside = with_partners(above);
     if above | below != 0 {
         kindle_lanes(upper, below | beside);
         kindle_lanes(lower, above);
     }
-    above | below | beside
+    below | beside
 }
 
 #[inline(always)]

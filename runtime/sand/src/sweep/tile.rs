@@ -4,7 +4,7 @@ use fearless_simd::{i16x32, prelude::*};
 
 use super::lanes::{Cells, Row, look_up};
 use super::{heat, motion, reaction};
-use crate::chance::{Dice, hash};
+use crate::chance::Dice;
 use crate::grid::{AMBIENT_TEMP, BAND, LANES};
 use crate::material::{Heated, column};
 use crate::{AMBIENT, Material, Phase};
@@ -108,20 +108,18 @@ impl<S: Simd> Tile<S> {
         let mut lower = self.rows[BAND];
         for y in (0..BAND).rev() {
             let mut upper = self.rows[y];
-            let place = ((site.band * BAND + y) << 16 | site.column) as u64;
-            let luck = if WARM { hash(site.dice.key, place) } else { 0 };
+            let luck = site.dice.luck(site.column, site.band * BAND + y);
             let mut busy = if WARM { reaction::kindle(&mut upper, &mut lower) } else { 0 };
-            let moves =
-                motion::sink::<S, WARM>(&mut upper, &mut lower, luck | luck.rotate_left(21));
+            let moves = motion::sink::<S, WARM>(&mut upper, &mut lower, luck);
             busy |= moves.busy;
             self.fallen[y] = moves.fallen;
             lower.cells &= Material::MASK;
             if WARM {
                 if y % 2 == site.dice.row_shift {
-                    busy |= heat::conduct_down(&mut upper, &mut lower, (luck >> 8) as u8);
+                    busy |= heat::conduct_down(&mut upper, &mut lower, (luck.bits() >> 8) as u8);
                 }
-                busy |= heat::conduct_across(&mut lower, luck as u8);
-                busy |= motion::drift(&mut lower, luck.rotate_left(42));
+                busy |= heat::conduct_across(&mut lower, luck.bits() as u8);
+                busy |= motion::drift(&mut lower, luck);
                 busy |= reaction::react(&mut lower, luck);
                 self.rows[y + 1].temps = lower.temps;
             }
