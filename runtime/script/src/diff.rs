@@ -97,7 +97,7 @@ impl<'a> Walk<'a> {
                 return Some(format!("{both}: off by {gap:?}, and {within:?} is allowed"));
             }
             if let (Value::Str(got), Value::Str(want)) = (got, want)
-                && [got, want].iter().any(|text| text.contains('\n') || text.len() > 40)
+                && [got, want].iter().any(|text| text.contains('\n') || text.len() > 70)
             {
                 return Some(text_differences(got, want));
             }

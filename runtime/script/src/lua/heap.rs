@@ -9,13 +9,16 @@ use std::rc::Rc;
 
 use mlua::ffi::{self, lua_State};
 use rustc_hash::FxHashMap;
+use tickwright_core::Diagnostic;
+use tickwright_core::event::FailureKind;
 
-pub(super) struct Heap {
+use crate::Watch;
+
+struct Heap {
     inner: ffi::lua_Alloc,
     inner_data: *mut c_void,
     largest_block: usize,
-    /// Whether a block was refused for its size.
-    pub refused: Cell<bool>,
+    watch: Watch,
     made: Cell<i64>,
     /// By address. An entry is overwritten when the address is used again, so none is removed.
     serials: RefCell<FxHashMap<usize, i64>>,
@@ -23,11 +26,11 @@ pub(super) struct Heap {
 
 /// Keeps the wrapper in place. It must be dropped before the Lua state is closed.
 pub(super) struct Installed {
-    pub heap: Rc<Heap>,
+    heap: Rc<Heap>,
     pub main: *mut lua_State,
 }
 
-pub(super) fn install(lua: &mlua::Lua, largest_block: usize) -> Installed {
+pub(super) fn install(lua: &mlua::Lua, largest_block: usize, watch: Watch) -> Installed {
     let main = lua.state();
     let mut inner_data = std::ptr::null_mut();
     // SAFETY: the wrapper hands every request on to the old allocator, so blocks of either are
@@ -38,12 +41,22 @@ pub(super) fn install(lua: &mlua::Lua, largest_block: usize) -> Installed {
             inner,
             inner_data,
             largest_block,
-            refused: Cell::new(false),
+            watch,
             made: Cell::new(0),
             serials: RefCell::default(),
         });
         ffi::lua_setallocf(main, allocate, Rc::as_ptr(&heap).cast_mut().cast());
         Installed { heap, main }
+    }
+}
+
+impl Heap {
+    /// Scripts can catch Lua's own "not enough memory", so the session is stopped as well.
+    #[cold]
+    fn refuse(&self) {
+        let limit = self.largest_block >> 20;
+        let reason = format!("the script asked for more than the memory limit of {limit} MiB");
+        self.watch.stop(FailureKind::Memory, Diagnostic::new(reason));
     }
 }
 
@@ -64,7 +77,7 @@ unsafe extern "C" fn allocate(
     let (heap, result) = unsafe {
         let heap = &*data.cast::<Heap>();
         if new > heap.largest_block {
-            heap.refused.set(true);
+            heap.refuse();
             return std::ptr::null_mut();
         }
         (heap, (heap.inner)(heap.inner_data, block, old, new))

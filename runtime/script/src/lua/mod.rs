@@ -15,7 +15,6 @@ use std::sync::Arc;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table, Value as LuaValue};
 pub(crate) use threads::{Thread, frames, interrupt};
-use tickwright_core::event::FailureKind;
 use tickwright_core::value::{Key, Map};
 use tickwright_core::{Diagnostic, Value};
 
@@ -81,7 +80,7 @@ impl LuaVm {
     pub fn new(session: &Session) -> Outcome<Rc<Self>> {
         let lua = heap::open_state();
         let vm = Rc::new(Self {
-            heap: heap::install(&lua, session.settings().memory_bytes),
+            heap: heap::install(&lua, session.settings().memory_bytes, session.watch()),
             prelude: OnceCell::new(),
             lua,
             session: session.this.clone(),
@@ -100,40 +99,34 @@ impl LuaVm {
     /// Runs a chunk and gives its first value.
     pub fn evaluate(&self, session: &Session, chunk: Chunk) -> Outcome<Value> {
         let is_result_data = matches!(chunk.role, Role::Run | Role::Scene);
-        let result = self.enter(session, &self.load(session, chunk)?, LuaValue::Nil)?;
+        let result = self.enter(session, &self.load(session, chunk)?, None)?;
         Ok(if is_result_data { self.take(result)? } else { self.glimpse(result) })
     }
 
     pub fn call(&self, session: &Session, function: &Function, keep_value: bool) -> Outcome<Value> {
-        let result = self.enter(session, function, LuaValue::Nil)?;
+        let result = self.enter(session, function, None)?;
         Ok(if keep_value { self.take(result)? } else { Value::Nil })
     }
 
     pub fn require(&self, session: &Session, name: &str) -> Outcome<()> {
-        let name = self.give(&name.into()).map_err(problem)?;
-        self.enter(session, &self.prelude().require, name).map(drop)
+        self.enter(session, &self.prelude().require, Some(name)).map(drop)
     }
 
     fn enter(
         &self,
         session: &Session,
         function: &Function,
-        argument: LuaValue,
+        argument: Option<&str>,
     ) -> Outcome<LuaValue> {
         let main = Thread::new(self.heap.main).expect("an open state has a main thread");
         let depth = self.watch.enter(Activation::Lua(main));
-        let ended = self.prelude().enter.call::<(bool, LuaValue)>((function, argument));
+        let ended = match argument {
+            Some(argument) => self.prelude().enter.call((function, argument)),
+            None => self.prelude().enter.call::<(bool, LuaValue)>(function),
+        };
         self.watch.leave(depth);
         let caught = self.caught.take();
         session.check_stopped()?;
-        // Lua calls no message handler when memory is refused, and scripts could catch that.
-        if self.heap.heap.refused.take() {
-            let limit = session.settings().memory_bytes >> 20;
-            let error = Diagnostic::new(format_args!(
-                "the script asked for more than the memory limit of {limit} MiB"
-            ));
-            return Err(Stop::Fatal(FailureKind::Memory, Box::new(error)));
-        }
         match ended.map_err(problem)? {
             (true, result) => Ok(result),
             (false, error) => {

@@ -189,7 +189,7 @@ pub(super) fn run_prelude(vm: &Rc<LuaVm>, session: &Session) -> mlua::Result<Pre
     }
     let bytecode = runtime.lua_prelude.get().map_or(&[][..], Vec::as_slice);
     let natives = natives(vm, session)?;
-    let entry = "local xpcall, catch = ... return function(f, a) local ok, r = xpcall(f, catch, a) return ok, r end";
+    let entry = "local xpcall, catch = ... return function(f, ...) local ok, r = xpcall(f, catch, ...) return ok, r end";
     let catch: Function = natives.raw_get("catch")?;
     let enter = lua
         .load(entry)

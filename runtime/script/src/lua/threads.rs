@@ -13,8 +13,9 @@ use super::{ENTRY_CHUNK, chunk_id};
 use crate::session::{Activation, Frame, Whereabouts};
 use crate::syntax::Chunk;
 
-/// Levels of one stack that are looked at; finding a level takes time in proportion to its depth.
-const DEEPEST: i32 = 200;
+/// Finding a level takes time in proportion to its depth, so of a deep stack only this many at
+/// either end are looked at.
+const ENDS: i32 = 100;
 
 /// A Lua thread. It is only used while it is among a session's activations, and so is running.
 #[derive(Clone, Copy)]
@@ -61,7 +62,11 @@ pub(crate) fn frames(
 ) -> Vec<Frame> {
     let mut frames = Vec::new();
     let mut callee = String::new();
-    while *level < DEEPEST {
+    let first = *level;
+    loop {
+        if *level == first + ENDS {
+            *level = (*level).max(depth(thread) - ENDS);
+        }
         // SAFETY: the thread is alive; `S`, `l` and `n` only read it. The strings belong to
         // functions on its stack, and are copied at once.
         let (source, line, name) = unsafe {
@@ -95,4 +100,16 @@ pub(crate) fn frames(
         callee = name;
     }
     frames
+}
+
+/// How many levels a thread's stack has.
+fn depth(thread: Thread) -> i32 {
+    let exists = |level| {
+        // SAFETY: the thread is alive, and this only reads it.
+        unsafe { ffi::lua_getstack(thread.0.as_ptr(), level, &mut std::mem::zeroed()) != 0 }
+    };
+    (0..20)
+        .rev()
+        .fold(0, |known, bit| if exists(known | 1 << bit) { known | 1 << bit } else { known })
+        + 1
 }

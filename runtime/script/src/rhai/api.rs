@@ -67,6 +67,7 @@ pub(super) fn modules(runtime: &Runtime) -> [Rc<Module>; 2] {
     api.properties();
     api.vars();
     api.rewrite_functions();
+    api.exact_comparisons();
     for count in [0, 1] {
         api.native("exit", &vec![ANY(); count], |session, _, _| Err(session.refuse_exit()));
     }
@@ -262,7 +263,36 @@ impl Builder {
             session.rhai().calls.borrow_mut().truncate(arguments[0].as_int().unwrap_or(0) as usize);
             Ok(arguments[1].take())
         });
-        self.native("__loop", &[], |session, _, _| session.check_stopped().map(Value::from));
+        self.raw("__loop", &[], |session, context, _| {
+            // With no column, the position stands for the whole line.
+            let line = context.call_position().line().unwrap_or(1);
+            let position = rhai::Position::new(line as u16, 0);
+            session.watch.pass_rhai_position(position);
+            if session.watch.is_interrupted() {
+                let site = Site { position, token: None, level: context.call_level() };
+                session.rhai().calls.borrow_mut().push(site);
+                session.check_stopped().map_err(|stop| throw(session, stop, position))?;
+            }
+            Ok(Dynamic::UNIT)
+        });
+    }
+
+    /// Rhai's own comparisons of floats allow a margin, within which a check would pass wrongly.
+    fn exact_comparisons(&mut self) {
+        type Compare = fn(&f64, &f64) -> bool;
+        let comparisons: [(&str, Compare); 6] = [
+            ("==", f64::eq),
+            ("!=", f64::ne),
+            ("<", f64::lt),
+            ("<=", f64::le),
+            (">", f64::gt),
+            (">=", f64::ge),
+        ];
+        for (sign, holds) in comparisons {
+            self.0.set_native_fn(sign, move |a: f64, b: f64| Ok(holds(&a, &b)));
+            self.0.set_native_fn(sign, move |a: f64, b: i64| Ok(holds(&a, &(b as f64))));
+            self.0.set_native_fn(sign, move |a: i64, b: f64| Ok(holds(&(a as f64), &b)));
+        }
     }
 }
 

@@ -43,11 +43,16 @@ pub(crate) fn frame_at(
     let chunk =
         chunks.iter().rfind(|it| it.language == Language::Rhai && it.lines_before < line)?;
     let line = line - chunk.lines_before;
-    let offset = chunk.offset_of(line, position.position().unwrap_or(1));
+    let whole_line = || Some(Frame::of_bytes(chunk, chunk.code_on(line)));
+    let Some(column) = position.position() else { return whole_line() };
+    let offset = chunk.offset_of(line, column);
     let after = chunk.tokens.starting_within(0..offset + 1).end;
-    let holder = after.checked_sub(1).filter(|&at| chunk.tokens[at].bytes().end > offset);
+    let holds = |&at: &usize| chunk.tokens[at].bytes().end > offset;
+    // A position between tokens is where something is missing, before the next one.
+    let next = chunk.tokens_on(line).contains(&after).then_some(after);
+    let holder = after.checked_sub(1).filter(holds).or(next);
     let Some(token) = token.or(holder).filter(|&at| at < chunk.tokens.len()) else {
-        return Some(Frame::of_bytes(chunk, chunk.code_on(line)));
+        return whole_line();
     };
     // The position of a property or a method is sometimes its dot.
     let token = token

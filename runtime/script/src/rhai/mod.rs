@@ -59,16 +59,17 @@ struct Link(Weak<Session>);
 impl RhaiVm {
     pub fn new(session: &Session) -> Rc<Self> {
         let mut engine = Engine::new_raw();
-        for module in session.runtime().rhai_modules.get_or_init(|| api::modules(session.runtime()))
-        {
-            engine.register_global_module(Rc::clone(module));
-        }
+        let [standard, api] =
+            session.runtime().rhai_modules.get_or_init(|| api::modules(session.runtime())).clone();
+        engine.register_global_module(standard).register_global_module(Rc::clone(&api));
         engine
             .set_default_tag(Dynamic::from(Link(session.this.clone())))
             .set_module_resolver(modules::Resolver(session.this.clone()))
             .set_max_call_levels(CALL_DEPTH)
             .set_max_expr_depths(EXPRESSION_DEPTH, EXPRESSION_DEPTH)
             .set_max_strings_interned(256)
+            // The fast operators cannot be replaced, and they take 1e-20 for equal to 0.0.
+            .set_fast_operators(false)
             .set_fail_on_invalid_map_property(true)
             // The optimiser would fold a missing key of a constant map to `()`.
             .set_optimization_level(OptimizationLevel::None);
@@ -80,6 +81,12 @@ impl RhaiVm {
         };
         let debug = print(session.this.clone());
         engine.on_print(print(session.this.clone())).on_debug(move |text, _, _| debug(text));
+
+        // A closure captures every name that it does not declare, and looks only in the scope.
+        engine.on_var(move |name, index, context| {
+            let is_free = index == 0 && !context.scope().contains(name);
+            Ok(is_free.then(|| api.get_var(name)).flatten())
+        });
 
         let (watch, overrun) = (session.watch(), Cell::new(0));
         engine.on_progress(move |_| {

@@ -148,7 +148,7 @@ impl Trace {
             let (home, bytes) = self.origin(index, frame.bytes.clone());
             let chunk = self.frames[home].chunk.id;
             let encloses = |(other, inner): &(u32, Range<usize>)| {
-                *other == chunk && bytes.start <= inner.start && inner.start < bytes.end
+                *other == chunk && bytes.start < inner.end && inner.start < bytes.end
             };
             if index > 0 && !seen.iter().any(encloses) {
                 callers.push(index);

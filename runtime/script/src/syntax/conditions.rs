@@ -46,7 +46,9 @@ impl Chunk {
             (Language::Rhai, "||") => start + 1..end,
             _ => return None,
         };
-        (!body.is_empty()).then_some(body)
+        let start = body.start + usize::from(self.text(body.start) == "return");
+        let end = body.end - usize::from(self.text(body.end - 1) == ";");
+        (start < end).then_some(start..end)
     }
 
     fn is_bracketed(&self, tokens: Range<usize>, bracket: &str) -> bool {
