@@ -133,6 +133,8 @@ mod other {
 
     /// Ends this worker, whatever its other threads are doing.
     pub fn end_worker() -> ! {
+        // An exit resets the channel, so the parent needs a moment to read what is in it.
+        std::thread::sleep(std::time::Duration::from_millis(200));
         std::process::exit(1)
     }
 

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::net::Shutdown;
 use std::path::Path;
 use std::process::{Child, Command};
+use std::sync::Mutex;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -40,6 +41,10 @@ pub struct Process {
 impl Process {
     /// Starts `program` as a worker.
     pub fn spawn(program: &Path) -> io::Result<Self> {
+        // macOS cannot make a pipe and keep it from children in one step, so a worker started
+        // meanwhile would hold this one's open.
+        static SPAWNING: Mutex<()> = Mutex::new(());
+        let _alone = cfg!(target_vendor = "apple").then(|| super::lock(&SPAWNING));
         let token = format!("{:016x}", RandomState::new().hash_one(0));
         let (printed, printer) = io::pipe()?;
         let mut command = Command::new(program);

@@ -64,7 +64,9 @@ fn serve(
         os::flush_c_streams();
         print_now(mark);
         outbox.send(&Message::Done { micros: started.elapsed().as_micros() as u64, retiring });
-        if retiring {
+        // Windows resets the socket of a process that exits, and the parent loses what it has not
+        // read. There the worker waits to be dismissed.
+        if retiring && cfg!(unix) {
             break;
         }
     }

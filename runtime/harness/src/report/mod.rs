@@ -20,7 +20,7 @@ use tickwright_core::Diagnostic;
 use tickwright_pixels::{cannot, write_whole};
 
 pub use self::model::{Counts, Ending, Remark, Reported, Run, RunInfo, Shard, SuiteResult};
-use self::pretty::Pretty;
+pub use self::pretty::Pretty;
 pub use self::progress::Progress;
 pub use self::transcript::Transcript;
 use crate::exit::{Exit, Outcome};
@@ -127,7 +127,12 @@ impl<'a> Reporter<'a> {
 
     /// Whether nothing more can reach anybody, so that the run may as well stop.
     pub fn is_unheard(&self) -> bool {
-        self.broken.is_some() && self.args.files().next().is_none()
+        self.broken.is_some() && !self.has_files()
+    }
+
+    /// Whether it needs each suite again at the end.
+    pub fn has_files(&self) -> bool {
+        self.args.files().next().is_some()
     }
 
     /// Ends the report, writes the files, and gives the verdict.

@@ -9,13 +9,15 @@ use std::time::{Duration, Instant};
 use tickwright_core::Diagnostic;
 
 use super::Plan;
+use super::goldens::save_ledgers;
 use super::history::History;
+use super::recordings::close_unfinished;
 use super::review::review;
 use crate::commands::test::Args;
 use crate::exit::{self, Exit};
 use crate::host::Host;
 use crate::pool::{Observer, lock};
-use crate::report::{Ending, Progress, Reporter, Run, SuiteResult};
+use crate::report::{Ending, Progress, Remark, Reporter, Run, SuiteResult};
 
 const REFRESH: Duration = Duration::from_millis(100);
 
@@ -60,6 +62,10 @@ pub fn execute(plan: &Plan, args: &Args, host: &Host) -> Result<(Run, Exit), Dia
     let mut run =
         Run { info: plan.info.clone(), suites: reported, remarks: Vec::new(), ending, micros };
     run.remarks = review(&run, host);
+    let is_filming = plan.jobs.iter().any(|job| job.settings.record.is_some());
+    let kept = if is_filming { close_unfinished(&run) } else { save_ledgers(&run) };
+    // The verdict stands, even where `runs/` cannot be written.
+    run.remarks.extend(kept.err().map(Remark::note));
     let exit = reporter.finish(&run)?;
     unwritten.map_or(Ok((run, exit)), Err)
 }
@@ -122,10 +128,14 @@ impl Observer for Desk<'_> {
         state.progress.finish(job, result.counts());
         state.waiting.insert(job, result);
         while self.wants(state.reported.len())
-            && let Some(next) = state.waiting.remove(&state.reported.len())
+            && let Some(mut next) = state.waiting.remove(&state.reported.len())
         {
             state.progress.hide();
             state.reporter.suite(&self.plan.info, &next);
+            if !state.reporter.has_files() {
+                // A long sweep would otherwise hold a megabyte for each seed.
+                next.output = String::new();
+            }
             state.reported.push(next);
         }
         if state.reporter.is_unheard() && self.transcripts.is_none() {
@@ -170,7 +180,7 @@ fn remember<'a>(plan: &Plan, results: impl Iterator<Item = (usize, &'a SuiteResu
         let is_first_seed = previous.replace(&result.path) != Some(&result.path);
         history.update(&origin.file, |entry| {
             // Passing some of its cases says nothing of the others.
-            if settings.filter.is_none() && is_first_seed {
+            if settings.filter.is_none() && settings.record.is_none() && is_first_seed {
                 entry.took(result.micros);
                 entry.failed_seeds.clear();
             }

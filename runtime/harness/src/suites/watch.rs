@@ -124,8 +124,8 @@ impl Watcher {
             let is_due =
                 |suite: &Path| self.needs.get(suite).is_none_or(|it| !it.is_disjoint(&changed));
             let Some(first) = found.suites.iter().find(|suite| is_due(suite)) else { continue };
-            let cause =
-                text::line(&changed.first().unwrap_or(first).to_string_lossy()).into_owned();
+            let needed = self.needs.get(first).and_then(|it| it.intersection(&changed).next());
+            let cause = text::line(&needed.unwrap_or(first).to_string_lossy()).into_owned();
             draw::print_aside(&format!("\n{} {cause}\n", paint(CYAN, "changed:")));
             let plan = Plan::of(found, args, host, &is_due);
             self.stamps.extend(changed.iter().map(|file| (file.clone(), stamp(file))));
