@@ -1,8 +1,44 @@
 //! Test simulations and games from Lua or Rhai scripts.
 //!
-//! Implement [`Simulation`] and call [`main`]: the program then has the whole command line.
+//! Implement [`Simulation`] and call [`main`], and your program is a test runner for it. Suites
+//! build a world, step it, check it and photograph it, with no recompiling. They run in parallel
+//! worker processes, so a simulation that panics or hangs costs one suite. A failure shows the
+//! script's line, the values in it, and the command that repeats it.
+//!
+//! # A whole host
+//!
+//! ```no_run
+#![doc = include_str!("../examples/lander.rs")]
+//! ```
+//!
+//! With this in `suites/t_landing.lua`, `cargo run` finds it and runs it:
+//!
+//! ```lua
+//! eventually("it falls halfway", 500, function() return lander.height < 50 end)
+//! burn(2 * HOVER)
+//! eventually("the engine stops the fall", 500, function() return lander.speed >= 0 end)
+//! ```
+//!
+//! [`cargo_test`] makes each suite a test of `cargo test` and `cargo nextest run` as well.
+//!
+//! # Where to look
+//!
+//! | To | See |
+//! |---|---|
+//! | give scripts functions, constants and properties | [`Api`] |
+//! | refuse an argument, at the caller's line | [`Diagnostic`], [`Error`] |
+//! | let scripts refer to things in the world | [`Entity`], [`Handle`] |
+//! | have the world hashed, dumped and compared | [`State`], [`Grid`] |
+//! | take shots, and picture failures | [`Simulation::draw`], [`View`], [`Image`], [`Cache`] |
+//! | play with buttons, axes and a pointer | [`Simulation::input`], [`Input`] |
+//! | go back in time, and save worlds | [`Simulation::snapshot`], [`Simulation::restore`] |
+//!
+//! The simulation need not be `Clone`, `Send` or `Serialize`, and it may print. This crate links no
+//! graphics library: a host draws as it likes and hands over RGBA bytes. Lua is compiled in, so
+//! building needs a C compiler.
 
 mod args;
+mod cargo_test;
 mod cli;
 mod commands;
 mod exit;
@@ -16,6 +52,7 @@ mod suites;
 
 use std::process::ExitCode;
 
+pub use cargo_test::cargo_test;
 pub use tickwright_core::{
     Api, Cache, Diagnostic, Entity, Error, Gpu, Grid, Handle, Image, Input, Point, Result, Setup,
     Simulation, State, Value, View,

@@ -1,18 +1,6 @@
-//! The `runtime` binary: Tickwright around a falling-sand factory world.
-//!
-//! It uses nothing but the public API of the `tickwright` crate, so it doubles as the worked
-//! example of a host. Start with `simulation.rs`, then see `api/` for what scripts can call.
+//! The `runtime` binary.
 
-mod api;
-mod caps;
-mod controls;
-mod draw;
-mod simulation;
-mod variants;
-
-use std::process::ExitCode;
-
-fn main() -> ExitCode {
-    caps::quieten_drivers();
-    tickwright::main::<simulation::Sand>()
+fn main() -> std::process::ExitCode {
+    tickwright_runtime::quieten_drivers();
+    tickwright::main::<tickwright_runtime::Sand>()
 }

@@ -13,7 +13,7 @@ use crate::{caps, controls, draw, variants};
 
 /// A sand world, and the player's input for its next tick.
 pub struct Sand {
-    pub world: World,
+    pub(crate) world: World,
     controls: Controls,
 }
 
@@ -27,7 +27,7 @@ pub struct Options {
 
 impl Sand {
     /// Runs a world in the way that the command line asked for.
-    pub fn around(mut world: World, setup: &Setup) -> Sand {
+    pub(crate) fn around(mut world: World, setup: &Setup) -> Sand {
         world.tuning = variants::tuning(setup);
         Sand { world, controls: Controls::default() }
     }
@@ -66,8 +66,9 @@ impl Simulation for Sand {
     fn state<'a>(&'a self, state: &mut State<'a>) {
         let world = &self.world;
         let (width, height, stride) = (world.width(), world.height(), world.stride());
-        state.grid("material", || Grid::new(width, height, world.cells()).stride(stride));
+        state.grid("material", || Grid::new(width, height, world.materials()));
         state.grid("temp", || Grid::new(width, height, world.temps()).stride(stride));
+        state.grid("falling", || Grid::new(width.div_ceil(8), height, world.falling()));
         state.value("blocks", &world.machines());
         state.value("history", world.history());
         state.value("bot", world.player());
