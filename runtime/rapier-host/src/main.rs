@@ -1,3 +1,5 @@
-//! Tickwright around the rapier2d physics engine.
+//! The `rapier-host` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    tickwright::main::<tickwright_rapier::World>()
+}
