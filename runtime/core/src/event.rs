@@ -19,6 +19,8 @@ pub enum Event {
     Loaded(String),
     /// The suite used a golden file.
     Golden(Golden),
+    /// Under `record`, the suite has a scenario of this name, whether or not it is to be filmed.
+    Scenario(String),
     /// A scenario is being filmed, or has been.
     Recording(Recording),
 }
@@ -147,4 +149,6 @@ pub struct Recording {
     pub folder: String,
     /// How many frames it has, once it is there.
     pub frames: Option<u64>,
+    /// Why it has no video, though one was asked for.
+    pub no_video: Option<String>,
 }

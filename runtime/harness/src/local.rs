@@ -22,10 +22,22 @@ pub fn run<T>(
     limits: Limits,
     body: impl FnOnce(&Rc<Session>) -> Result<T, Stop>,
 ) -> Result<Option<T>, Diagnostic> {
+    run_with(host, project, settings, limits, Box::new(show), body)
+}
+
+/// The same, with the events going to `sink` instead of to [`show`].
+pub fn run_with<T>(
+    host: Host,
+    project: Project,
+    settings: Settings,
+    limits: Limits,
+    sink: Box<dyn FnMut(Event)>,
+    body: impl FnOnce(&Rc<Session>) -> Result<T, Stop>,
+) -> Result<Option<T>, Diagnostic> {
     exit::exit_on_interrupt();
     let runtime = host.into_runtime()?;
     let settings = Settings { memory_bytes: limits.memory_bytes(), ..settings };
-    let session = Session::new(&runtime, project, settings, Box::new(show));
+    let session = Session::new(&runtime, project, settings, sink);
     let watchdog = Watchdog::start(|alarm| {
         if let Alarm::Stuck(failure) = alarm {
             show_failure(&failure);

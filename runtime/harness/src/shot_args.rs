@@ -178,11 +178,13 @@ fn finite(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-fn parse_zoom(text: &str) -> Result<f64, &'static str> {
+/// Reads a zoom.
+pub fn parse_zoom(text: &str) -> Result<f64, &'static str> {
     finite(text).filter(|zoom| *zoom > 0.0).ok_or("give a number above zero")
 }
 
-fn parse_camera(text: &str) -> Result<Point, &'static str> {
+/// Reads `X,Y`.
+pub fn parse_camera(text: &str) -> Result<Point, &'static str> {
     let point =
         text.split_once(',').and_then(|(x, y)| Some(Point { x: finite(x)?, y: finite(y)? }));
     point.ok_or("give two numbers, such as 120,80")

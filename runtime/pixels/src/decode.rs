@@ -9,7 +9,7 @@ use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageReader};
 use tickwright_core::{Diagnostic, Error, Image};
 
-use crate::files::{is_lfs_pointer, lfs_pointer, read_whole};
+use crate::files::{read_whole, refuse_pointer};
 use crate::{pages, parallel};
 
 /// Loads a PNG, JPEG or WebP file. Colour profiles and gamma are ignored: the stored samples count.
@@ -26,9 +26,7 @@ pub fn load_both(a: &Path, b: &Path) -> Result<(Image, Image), Diagnostic> {
 
 /// Decodes a file's bytes. Errors call the file by this `name`.
 pub fn decode_image(bytes: &[u8], name: &str) -> Result<Image, Diagnostic> {
-    if is_lfs_pointer(bytes) {
-        return Err(lfs_pointer(name));
-    }
+    refuse_pointer(bytes, name)?;
     decode(bytes).map_err(|cause| Diagnostic::new(format_args!("cannot load {name}: {cause}")))
 }
 

@@ -32,9 +32,7 @@ pub fn read_whole(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 /// Reads UTF-8 text, less its byte order mark.
 pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
     let bytes = read_whole(path)?;
-    if is_lfs_pointer(&bytes) {
-        return Err(lfs_pointer(&format!("`{}`", path.display())));
-    }
+    refuse_pointer(&bytes, &format!("`{}`", path.display()))?;
     let text = str::from_utf8(&bytes).map_err(|_| cannot("read", path, "it is not UTF-8 text"))?;
     Ok(text.strip_prefix('\u{feff}').unwrap_or(text).to_owned())
 }
@@ -65,14 +63,20 @@ pub fn sha256_of(path: &Path) -> Result<String, Diagnostic> {
     digest().map_err(|cause| cannot("read", path, cause))
 }
 
-/// Whether these are the first bytes of the stand-in that Git LFS checks out for a file.
-pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"version https://git-lfs.github.com/spec/")
+/// Refuses the stand-in that Git LFS checks out for a file that it has not fetched.
+pub fn refuse_lfs_pointer(path: &Path) -> Result<(), Diagnostic> {
+    let mut start = Vec::new();
+    // A file that cannot be read is no pointer.
+    let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    refuse_pointer(&start, &format!("`{}`", path.display()))
 }
 
-pub(crate) fn lfs_pointer(name: &str) -> Diagnostic {
-    Diagnostic::new(format_args!("{name} is a Git LFS pointer, not the file itself"))
-        .help("fetch the file with `git lfs pull`")
+pub(crate) fn refuse_pointer(bytes: &[u8], name: &str) -> Result<(), Diagnostic> {
+    if !bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format_args!("{name} is a Git LFS pointer, not the file itself"))
+        .help("fetch the file with `git lfs pull`"))
 }
 
 /// Writes a file so that a reader sees the old contents or the new, never a part. Missing parent

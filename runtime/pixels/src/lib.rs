@@ -14,6 +14,9 @@ mod tolerance;
 pub use compare::{Area, Comparison, Measures};
 pub use decode::{data_url, decode_data_url, decode_image, load_both, load_image};
 pub use encode::{quick_png, save_png, small_png};
-pub use files::{cannot, read_json, read_text, read_whole, sha256_of, write_json, write_whole};
+pub use files::{
+    cannot, read_json, read_text, read_whole, refuse_lfs_pointer, sha256_of, write_json,
+    write_whole,
+};
 pub use names::file_name_for;
 pub use tolerance::Tolerance;

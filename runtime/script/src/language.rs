@@ -27,6 +27,13 @@ impl Language {
         Self::ALL.into_iter().find(|language| extension.eq_ignore_ascii_case(language.extension()))
     }
 
+    /// A table on one line, from names and their values as code.
+    pub fn inline_table<'a>(self, fields: impl Iterator<Item = (&'a str, String)>) -> String {
+        let (open, is) = if self == Self::Lua { ("{", " =") } else { ("#{", ":") };
+        let fields: Vec<_> = fields.map(|(name, value)| format!("{name}{is} {value}")).collect();
+        format!("{open}{}}}", fields.join(", "))
+    }
+
     /// The extension of its files, without the dot.
     pub fn extension(self) -> &'static str {
         match self {

@@ -4,22 +4,26 @@
 //! one run of a suite or script on it. Hosts use this crate through `tickwright`.
 
 pub mod diff;
+mod golden;
 mod language;
 mod lua;
 mod project;
 mod rhai;
 mod runtime;
 mod saved_world;
+mod scenario;
 mod session;
 mod settings;
 mod stop;
 mod syntax;
 mod vocabulary;
 
+pub use golden::Recipe;
 pub use language::Language;
 pub use project::Project;
 pub use runtime::{Documented, Place, Runtime};
 pub use saved_world::Snapshot;
+pub use scenario::Filming;
 pub use session::{CallInfo, Observer, Session, Watch, quiet_panics};
 pub use settings::Settings;
 pub use stop::{Outcome, Stop};

@@ -30,6 +30,12 @@ impl Project {
         }
     }
 
+    /// The project with this root.
+    pub(crate) fn at(root: &Path) -> Self {
+        let here = Self::here();
+        Self { root: here.absolute(root), ..here }
+    }
+
     /// The root folder, as an absolute path.
     pub fn root(&self) -> &Path {
         &self.root

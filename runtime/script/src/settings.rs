@@ -28,6 +28,10 @@ pub struct Settings {
     pub runs_folder: Option<PathBuf>,
     /// A single allocation larger than this is refused.
     pub memory_bytes: usize,
+    /// What to film. With it, only scenarios run.
+    pub record: Option<crate::Filming>,
+    /// The host's command, if its `goldens accept` will know of this run.
+    pub program: Option<String>,
 }
 
 impl Default for Settings {
@@ -43,6 +47,8 @@ impl Default for Settings {
             transcript: false,
             runs_folder: None,
             memory_bytes: 2 << 30,
+            record: None,
+            program: None,
         }
     }
 }

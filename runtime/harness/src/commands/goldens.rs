@@ -45,7 +45,9 @@ enum Action {
 pub fn run(args: Args, host: Host) -> Outcome {
     let here = Project::here();
     let root = match args.project {
-        Some(folder) if !folder.is_dir() => return Err(cannot("use", &folder, "it is not a folder")),
+        Some(folder) if !folder.is_dir() => {
+            return Err(cannot("use", &folder, "it is not a folder"));
+        }
         Some(folder) => here.root().join(folder),
         // As for a script in the current folder, so that it works from within `suites/` too.
         None => Project::of(Path::new("script")).root().to_owned(),
@@ -72,7 +74,8 @@ impl Store {
             return Ok(found);
         }
         let message = format!("`{}` holds no record of a run with goldens", self.here.show(folder));
-        Err(Diagnostic::new(message).help(format!("run the suites first, with `{}`", self.host.command)))
+        Err(Diagnostic::new(message)
+            .help(format!("run the suites first, with `{}`", self.host.command)))
     }
 
     fn accept(&self, folders: &[PathBuf], filter: Option<&str>) -> Outcome {
@@ -86,7 +89,9 @@ impl Store {
         // Every result is checked before any golden is touched.
         let results = gather(&ledgers, &filter.unwrap_or_default().to_lowercase())?;
         if let Some(filter) = filter.filter(|_| results.is_empty()) {
-            return Err(Diagnostic::new(format_args!("no golden that failed has `{filter}` in its path")));
+            return Err(Diagnostic::new(format_args!(
+                "no golden that failed has `{filter}` in its path"
+            )));
         }
         for (runs, pending) in results.values() {
             let path = self.goldens.join(&pending.golden);
@@ -102,11 +107,12 @@ impl Store {
         if let Some(doubt) = ledger.doubt.clone().or_else(|| self.change_since(&ledger)) {
             let message = format!("the last run does not show which goldens are unused: {doubt}");
             let command = &self.host.command;
-            return Err(Diagnostic::new(message)
-                .note("nothing was deleted")
-                .help(format!("prune after a run of `{command}` in which no case fails or is skipped")));
+            return Err(Diagnostic::new(message).note("nothing was deleted").help(format!(
+                "prune after a run of `{command}` in which no case fails or is skipped"
+            )));
         }
-        let orphans: Vec<_> = ledger.orphans.iter().filter(|it| self.goldens.join(it).exists()).collect();
+        let orphans: Vec<_> =
+            ledger.orphans.iter().filter(|it| self.goldens.join(it).exists()).collect();
         for orphan in &orphans {
             goldens::delete(&self.goldens, orphan)?;
             self.tell("deleted", &self.goldens.join(orphan));
@@ -120,9 +126,10 @@ impl Store {
         if ledger.orphans.is_empty() {
             return None;
         }
-        let mut new = suites_of(&self.root);
-        ledger.inputs.iter().for_each(|stamp| drop(new.remove(&stamp.path)));
-        let changed = ledger.inputs.iter().find(|&stamp| Stamp::of(&self.root, stamp.path.clone()) != *stamp);
+        let new =
+            &suites_of(&self.root) - &ledger.inputs.iter().map(|it| it.path.clone()).collect();
+        let changed =
+            ledger.inputs.iter().find(|&stamp| Stamp::of(&self.root, stamp.path.clone()) != *stamp);
         let path = changed.map(|stamp| &stamp.path).or(new.first())?;
         Some(format!("`{path}` has changed since"))
     }
@@ -133,7 +140,10 @@ impl Store {
 }
 
 /// One result for each golden that matches the filter, with the folder that it is in.
-fn gather<'a>(ledgers: &'a [PathBuf], filter: &str) -> Result<BTreeMap<String, (&'a Path, Pending)>, Diagnostic> {
+fn gather<'a>(
+    ledgers: &'a [PathBuf],
+    filter: &str,
+) -> Result<BTreeMap<String, (&'a Path, Pending)>, Diagnostic> {
     let mut results = BTreeMap::new();
     for ledger in ledgers {
         let runs = ledger.parent().unwrap_or(ledger);
@@ -148,10 +158,14 @@ fn gather<'a>(ledgers: &'a [PathBuf], filter: &str) -> Result<BTreeMap<String, (
                 Entry::Occupied(entry) if entry.get().1.sha256 == pending.sha256 => {}
                 Entry::Occupied(entry) => {
                     let (other_runs, other) = entry.get();
-                    let [first, second] = [other_runs.join(&other.actual), runs.join(&pending.actual)];
-                    return Err(Diagnostic::new(format_args!("there are two different results for `{}`", pending.golden))
-                        .note(format!("{}\n{}", first.display(), second.display()))
-                        .help("accept from one run with one seed"));
+                    let [first, second] =
+                        [other_runs.join(&other.actual), runs.join(&pending.actual)];
+                    return Err(Diagnostic::new(format_args!(
+                        "there are two different results for `{}`",
+                        pending.golden
+                    ))
+                    .note(format!("{}\n{}", first.display(), second.display()))
+                    .help("accept from one run with one seed"));
                 }
             }
         }

@@ -2,6 +2,10 @@
 //! `run(args, host) -> Outcome`; and two lines here.
 
 mod caps;
+mod compare;
+mod goldens;
+mod record;
+mod reftest;
 mod report;
 mod run;
 mod shot;
@@ -31,6 +35,10 @@ macro_rules! commands {
 commands! {
     Run => run,
     Shot => shot,
+    Compare => compare,
+    Goldens => goldens,
+    Reftest => reftest,
+    Record => record,
     Report => report,
     Caps => caps,
 }

@@ -42,6 +42,8 @@ impl<'a> Collector<'a> {
             Event::Failure(failure) => self.add_failure(*failure),
             Event::Case(case) => self.result.cases.push(case),
             Event::Loaded(path) => drop(self.result.loaded.insert(path)),
+            Event::Scenario(name) => self.result.scenarios.push(name),
+            Event::Recording(recording) => self.result.recordings.push(recording),
             Event::Golden(golden) => self.result.goldens.push(golden),
             _ => {}
         }

@@ -123,9 +123,11 @@ impl Outbox {
             _ => None,
         };
         batch.crashed |= matches!(failure, Some(FailureKind::Crash | FailureKind::Memory));
+        // If the process dies while filming, the parent must know which recording to fail.
+        let is_urgent = failure.is_some() || matches!(event, Event::Recording(_));
         batch.events += 1;
         batch.push(&Message::Event(event));
-        if failure.is_some() || batch.events >= EVENTS_PER_BATCH {
+        if is_urgent || batch.events >= EVENTS_PER_BATCH {
             batch.flush();
         }
     }

@@ -6,7 +6,7 @@ use std::ops::Add;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use tickwright_core::event::{Case, Failure, Golden, Status};
+use tickwright_core::event::{Case, Failure, Golden, Recording, Status};
 use tickwright_core::{Diagnostic, DiagnosticData};
 
 /// A run of suites, or several merged.
@@ -86,6 +86,12 @@ pub struct SuiteResult {
     pub loaded: BTreeSet<String>,
     /// The goldens that it used.
     pub goldens: Vec<Golden>,
+    /// Under `record`, the names of all its scenarios.
+    #[serde(skip)]
+    pub scenarios: Vec<String>,
+    /// Under `record`, each recording as it began and as it ended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recordings: Vec<Recording>,
     /// Its transcript, if one was asked for.
     #[serde(skip)]
     pub transcript: Option<String>,

@@ -16,12 +16,21 @@ use crate::report::{Remark, Run, SuiteResult, text};
 pub fn remarks(run: &Run, host: &Host) -> Vec<Remark> {
     let mut remarks: Vec<_> = shared(run).into_values().map(Remark::error).collect();
     let updated = uses(&run.suites).filter(|(_, golden)| golden.updated);
-    remarks.extend(listing("updated", updated.map(|(_, golden)| golden.path.clone())).map(Remark::note));
+    remarks.extend(
+        listing("updated", "golden", updated.map(|(_, golden)| golden.path.clone()))
+            .map(Remark::note),
+    );
     for part in Part::all_of(run).iter().filter(|part| part.store().is_dir()) {
         let orphans = part.shortfall(run).map_or_else(|| part.orphans(), |_| Vec::new());
         let shown = orphans.iter().map(|orphan| part.project.show(&part.store().join(orphan)));
-        let help = format!("after a run in which all pass, `{} goldens prune` deletes orphans", host.command);
-        remarks.extend(listing("orphaned: no suite used", shown).map(|list| Remark::note(list.help(help))));
+        let help = format!(
+            "after a run in which all pass, `{} goldens prune` deletes orphans",
+            host.command
+        );
+        remarks.extend(
+            listing("no suite used", "orphaned golden", shown)
+                .map(|list| Remark::note(list.help(help))),
+        );
     }
     remarks
 }
@@ -31,7 +40,8 @@ pub fn save_ledgers(run: &Run) -> Result<(), Diagnostic> {
     let shard = run.info.shard.map(|shard| (shard.index, shard.count));
     for part in Part::all_of(run) {
         let runs = part.project.root().join("runs");
-        let has_goldens = part.store().is_dir() || uses(part.suites.iter().copied()).next().is_some();
+        let has_goldens =
+            part.store().is_dir() || uses(part.suites.iter().copied()).next().is_some();
         if has_goldens || !Ledger::find(&runs, 1).is_empty() {
             part.ledger(run, &runs)?.save(&runs, shard)?;
         }
@@ -51,9 +61,9 @@ fn uses<'a>(
     suites.into_iter().flat_map(|suite| suite.goldens.iter().map(move |golden| (suite, golden)))
 }
 
-fn listing(verb: &str, paths: impl Iterator<Item = String>) -> Option<Diagnostic> {
+fn listing(verb: &str, noun: &str, paths: impl Iterator<Item = String>) -> Option<Diagnostic> {
     let paths: Vec<_> = paths.collect();
-    let heading = Diagnostic::new(format_args!("{verb} {}", text::count(paths.len(), "golden")));
+    let heading = Diagnostic::new(format_args!("{verb} {}", text::count(paths.len(), noun)));
     (!paths.is_empty()).then(|| heading.note(paths.join("\n")))
 }
 
@@ -65,8 +75,12 @@ fn shared(run: &Run) -> BTreeMap<String, Diagnostic> {
         let file = golden.path.to_lowercase();
         let owner = *owners.entry(file.clone()).or_insert(&suite.path);
         if *owner != suite.path {
-            let message = format!("`{owner}` and `{}` would share the golden `{}`", suite.path, golden.path);
-            shared.insert(file, Diagnostic::new(message).help("rename one of the goldens, or one of the suites"));
+            let message =
+                format!("`{owner}` and `{}` would share the golden `{}`", suite.path, golden.path);
+            shared.insert(
+                file,
+                Diagnostic::new(message).help("rename one of the goldens, or one of the suites"),
+            );
         }
     }
     shared
@@ -87,7 +101,11 @@ impl<'a> Part<'a> {
             let project = Project::of(suite.path.as_ref());
             match parts.iter_mut().rfind(|part| part.project == project) {
                 Some(part) => part.suites.push(suite),
-                None => parts.push(Self { project, suites: vec![suite], current_folder: current_folder.clone() }),
+                None => parts.push(Self {
+                    project,
+                    suites: vec![suite],
+                    current_folder: current_folder.clone(),
+                }),
             }
         }
         parts
@@ -112,19 +130,25 @@ impl<'a> Part<'a> {
             return Some("it was filtered, sharded or cut short".to_owned());
         }
         let ran = self.scripts(self.suites.iter().copied());
-        suites_of(self.project.root()).difference(&ran).next().map(|left| format!("it left out `{left}`"))
+        suites_of(self.project.root())
+            .difference(&ran)
+            .next()
+            .map(|left| format!("it left out `{left}`"))
     }
 
     /// The goldens that were not used, less those of any script that did not pass from end to end.
     fn orphans(&self) -> Vec<String> {
         let store = self.store();
-        let named = |suite: &&'a SuiteResult| suite.goldens.iter().map(|it| &it.path).chain(&suite.loaded);
+        let named =
+            |suite: &&'a SuiteResult| suite.goldens.iter().map(|it| &it.path).chain(&suite.loaded);
         let used = self.suites.iter().flat_map(named).filter_map(|path| self.within(&store, path));
         let mut orphans = goldens::unused(&store, &used.collect());
         let is_open = |suite: &&SuiteResult| suite.counts().passed < suite.cases.len();
         let open = self.scripts(self.suites.iter().copied().filter(is_open));
         let finished = &self.scripts(self.suites.iter().copied()) - &open;
-        let may_use = |script: String| !finished.contains(&script) && self.project.root().join(script).exists();
+        let may_use = |script: String| {
+            !finished.contains(&script) && self.project.root().join(script).exists()
+        };
         orphans.retain(|orphan| !possible_owners(orphan).any(may_use));
         orphans
     }
@@ -132,7 +156,10 @@ impl<'a> Part<'a> {
     fn ledger(&self, run: &Run, runs: &Path) -> Result<Ledger, Diagnostic> {
         let (mut ledger, shared) = (Ledger::default(), shared(run));
         for (_, golden) in uses(self.suites.iter().copied()) {
-            let actual = golden.actual.as_ref().filter(|_| !shared.contains_key(&golden.path.to_lowercase()));
+            let actual = golden
+                .actual
+                .as_ref()
+                .filter(|_| !shared.contains_key(&golden.path.to_lowercase()));
             if let Some(actual) = actual.and_then(|actual| self.within(runs, actual))
                 && let Some(golden) = self.within(&self.store(), &golden.path)
             {
@@ -149,7 +176,8 @@ impl<'a> Part<'a> {
         }
         if !ledger.orphans.is_empty() {
             let root = self.project.root();
-            let read = self.suites.iter().flat_map(|suite| suite.loaded.iter().chain([&suite.path]));
+            let read =
+                self.suites.iter().flat_map(|suite| suite.loaded.iter().chain([&suite.path]));
             let read: BTreeSet<_> = read.filter_map(|path| self.within(root, path)).collect();
             ledger.inputs = read.into_iter().map(|path| Stamp::of(root, path)).collect();
         }
@@ -160,6 +188,7 @@ impl<'a> Part<'a> {
 /// The scripts that could use a golden, as paths from the project's root.
 fn possible_owners(golden: &str) -> impl Iterator<Item = String> {
     let keys = golden.match_indices('/').map(|(end, _)| &golden[..end]);
-    let stems = keys.flat_map(|key| ["suites/", "scenes/", ""].map(|folder| format!("{folder}{key}")));
+    let stems =
+        keys.flat_map(|key| ["suites/", "scenes/", ""].map(|folder| format!("{folder}{key}")));
     stems.flat_map(|stem| Language::ALL.map(|language| format!("{stem}.{language}")))
 }

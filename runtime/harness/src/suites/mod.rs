@@ -2,8 +2,10 @@
 
 pub mod discover;
 mod execute;
+pub mod goldens;
 mod history;
 mod plan;
+pub mod recordings;
 pub mod review;
 pub mod watch;
 

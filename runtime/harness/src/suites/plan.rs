@@ -152,6 +152,7 @@ impl Plan {
         let limits = args.limits.limits(Some(TIMEOUT));
         let settings = Settings {
             update: args.update,
+            program: Some(host.command.clone()),
             transcript: args.transcripts.is_some(),
             memory_bytes: limits.memory_bytes(),
             ..args.world.settings_with(|| (cores / workers).max(1))

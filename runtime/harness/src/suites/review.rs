@@ -5,6 +5,6 @@ use crate::report::{Remark, Run};
 
 /// The remarks on a finished run. `report` asks again of merged shards, perhaps on another
 /// machine, so this changes no file.
-pub fn review(_run: &Run, _host: &Host) -> Vec<Remark> {
-    Vec::new()
+pub fn review(run: &Run, host: &Host) -> Vec<Remark> {
+    [super::goldens::remarks(run, host), super::recordings::remarks(run)].concat()
 }

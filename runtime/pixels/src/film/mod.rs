@@ -9,11 +9,14 @@ mod strip;
 mod video;
 
 use std::fs;
+use std::path::Path;
 
 pub use align::{Alignment, Pair};
 pub use draft::Draft;
 pub use footage::{Footage, Frame};
 use serde::Serialize;
+use serde_json::json;
+use tickwright_core::event::Failure;
 use tickwright_core::{Diagnostic, Image};
 
 use self::animation::Animation;
@@ -43,6 +46,29 @@ pub fn to_microseconds(milliseconds: f64) -> f64 {
     (milliseconds * 1000.0).round() / 1000.0
 }
 
+/// Failures as `error.json` lists them.
+pub fn failures_as_json(failures: &[Failure]) -> serde_json::Value {
+    let describe = |Failure { kind, diagnostic, tick, .. }: &Failure| {
+        let Diagnostic { message, notes, .. } = diagnostic;
+        let place = diagnostic.span().map(ToString::to_string);
+        json!({ "kind": kind, "message": message, "at": place, "tick": tick, "notes": notes })
+    };
+    failures.iter().map(describe).collect()
+}
+
+/// Replaces a recording with one that only says why its scenario did not reach its end.
+pub fn record_failure(
+    place: &Path,
+    scenario: &str,
+    failures: &[Failure],
+) -> Result<(), Diagnostic> {
+    let mut draft = Draft::start(place)?;
+    let failures = failures_as_json(failures);
+    let error = json!({ "version": VERSION, "scenario": scenario, "status": "failed", "failures": failures });
+    draft.add_json(ERROR, &error)?;
+    draft.commit()
+}
+
 /// Takes the frames of one recording, and writes each at once.
 pub struct Reel {
     draft: Draft,
@@ -53,7 +79,7 @@ pub struct Reel {
 }
 
 /// What was made of the frames.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct Prints {
     /// How many there are.
     pub frames: usize,
@@ -61,9 +87,8 @@ pub struct Prints {
     pub strip: Vec<StripFrame>,
     /// The video's file, if ffmpeg made one.
     pub video: Option<&'static str>,
-    /// What went wrong, if ffmpeg is installed and made none.
-    #[serde(skip)]
-    pub video_fault: Option<Diagnostic>,
+    /// Why not, if one was asked for.
+    pub no_video: Option<String>,
 }
 
 /// One cell of a strip.
@@ -110,14 +135,14 @@ impl Reel {
         let cells = picks.iter().map(|&index| (footage.path(index), footage.label(index)));
         let strip = strip::draw(&[Strip { title: None, cells: cells.collect() }])?;
         crate::save_png(&strip, &draft.claim(STRIP)?)?;
-        let video = if with_video { video::encode(&mut draft) } else { Ok(None) };
+        let video = with_video.then(|| video::encode(&mut draft));
         let cell =
             |index: usize| StripFrame { frame: index + 1, source: footage.frames()[index].clone() };
         let prints = Prints {
             frames: footage.frames().len(),
             strip: picks.into_iter().map(cell).collect(),
-            video: video.clone().ok().flatten(),
-            video_fault: video.err(),
+            video: video.clone().and_then(Result::ok),
+            no_video: video.and_then(Result::err),
         };
         Ok((draft, prints))
     }

@@ -44,8 +44,10 @@ pub struct Evidence {
 impl Evidence {
     /// The paths for a comparison of this name and kind of file.
     pub fn new(folder: &Path, name: &str, extension: &str) -> Self {
-        let path = |role| folder.join(format!("{name}.{role}.{extension}"));
-        Self { actual: path("actual"), expected: path("expected"), diff: path("diff") }
+        let path = |role, extension| folder.join(format!("{name}.{role}.{extension}"));
+        // How two tables differ is told in words.
+        let diff = path("diff", if extension == "json" { "json.txt" } else { extension });
+        Self { actual: path("actual", extension), expected: path("expected", extension), diff }
     }
 
     /// Removes what an earlier run left, which would be taken for this run's.

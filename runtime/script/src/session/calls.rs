@@ -31,6 +31,12 @@ pub trait Observer {
         Ok(())
     }
 
+    /// The world is about to take its input and tick.
+    fn before_tick(&self, session: &Session) -> Outcome<()> {
+        let _ = session;
+        Ok(())
+    }
+
     /// The world has ticked once.
     fn after_tick(&self, session: &Session) -> Outcome<()> {
         let _ = session;

@@ -54,13 +54,13 @@ impl Tally {
 impl Cases {
     /// Counts a check under its case, which it gives, unless the filter leaves that out.
     #[inline]
-    pub fn count_check(&mut self, name: &str, filter: Option<&str>) -> Option<usize> {
+    pub fn count_check(&mut self, name: &str, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
         let known = match self.open.last() {
             Some(last) if self.in_test || last.name == name => Some(self.open.len() - 1),
             _ => self.by_check_name.get(name).copied(),
         };
         let case = known.or_else(|| {
-            let case = self.start(name.to_owned(), filter)?;
+            let case = self.start(name.to_owned(), is_wanted)?;
             self.by_check_name.insert(name.to_owned(), case);
             Some(case)
         })?;
@@ -68,9 +68,9 @@ impl Cases {
         Some(case)
     }
 
-    fn start(&mut self, name: String, filter: Option<&str>) -> Option<usize> {
+    fn start(&mut self, name: String, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
         let name = self.unique(name);
-        if filter.is_some_and(|wanted| !name.to_lowercase().contains(&wanted.to_lowercase())) {
+        if !is_wanted(&name) {
             self.filtered_out = true;
             return None;
         }
@@ -92,6 +92,24 @@ impl Session {
     /// How many checks and cases have failed so far.
     pub fn failures(&self) -> usize {
         self.cases.borrow().failures
+    }
+
+    /// Whether `-k` and `record` leave a case of this name in the run.
+    pub(super) fn wants_case(&self, name: &str) -> bool {
+        let matches = |wanted: &String| name.to_lowercase().contains(&wanted.to_lowercase());
+        let is_filmed = |it: &crate::Filming| self.scenario.borrow().is_some() && it.wants(name);
+        self.settings.filter.as_ref().is_none_or(matches)
+            && self.settings.record.as_ref().is_none_or(is_filmed)
+    }
+
+    /// Whether a check of this name would count. One that does not must write no file.
+    pub(crate) fn wants_check(&self, name: &str) -> bool {
+        self.cases.borrow().in_test || self.wants_case(name)
+    }
+
+    /// Whether a failure of this check would be shown in full.
+    pub(crate) fn will_explain(&self, name: &str) -> bool {
+        self.wants_check(name) && self.failures() < limits::DETAILED_FAILURES
     }
 
     pub(crate) fn add_setup(&self, setup: Callback) -> Outcome<()> {
@@ -122,7 +140,7 @@ impl Session {
                 .help("close the outer one first")
                 .into());
         }
-        let Some(case) = cases.start(name, self.settings.filter.as_deref()) else { return Ok(()) };
+        let Some(case) = cases.start(name, |name| self.wants_case(name)) else { return Ok(()) };
         cases.in_test = true;
         let outer_draws = cases.draws.take();
         self.watch.whereabouts().case.clone_from(&cases.open[case].name);
@@ -191,7 +209,7 @@ impl Session {
         drop(cases);
         let mut own = None;
         if failure.is_some() || skipped.is_some() {
-            own = self.cases.borrow_mut().start(SUITE_CASE.to_owned(), None);
+            own = self.cases.borrow_mut().start(SUITE_CASE.to_owned(), |_| true);
         }
         if let (Some(case), Some((kind, error))) = (own, failure) {
             // The suite is over, so an observer has nothing left to stop.

@@ -79,7 +79,7 @@ impl Session {
 
     #[inline]
     fn count_check(&self, name: &str, passed: bool, detail: Option<&Value>) -> Option<usize> {
-        let case = self.cases.borrow_mut().count_check(name, self.settings.filter.as_deref())?;
+        let case = self.cases.borrow_mut().count_check(name, |name| self.wants_case(name))?;
         if self.settings.transcript {
             let detail = detail.map(Value::to_text);
             self.emit(Event::Check(Check { name: name.to_owned(), passed, detail }));

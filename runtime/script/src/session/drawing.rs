@@ -2,7 +2,7 @@
 
 use tickwright_core::event::{Attachment, Role};
 use tickwright_core::value::Key;
-use tickwright_core::{Diagnostic, Gpu, Image, Point, Unsupported, Value, View};
+use tickwright_core::{Diagnostic, Gpu, Image, Point, Simulation, Unsupported, Value, View};
 
 use super::Session;
 use crate::{Outcome, Stop};
@@ -53,21 +53,27 @@ impl Session {
     }
 
     /// The same, but gives nothing if the host cannot draw.
-    pub fn try_draw(&self, mut view: View) -> Outcome<Option<Image>> {
-        self.with_world(|world| {
-            view.time = world.step().saturating_mul(u32::try_from(view.frame).unwrap_or(u32::MAX));
-            match world.draw(&view, &mut self.runtime.draw_cache.borrow_mut()) {
-                Ok(image) if (image.width(), image.height()) == (view.width, view.height) => {
-                    Ok(Some(image))
-                }
-                Ok(image) => Err(Stop::error(format_args!(
-                    "the host drew {image:?} for a viewport of {}x{}",
-                    view.width, view.height
-                ))),
-                Err(error) if error.is::<Unsupported>() => Ok(None),
-                Err(error) => Err(error.into()),
+    pub fn try_draw(&self, view: View) -> Outcome<Option<Image>> {
+        self.with_world(|world| self.draw_world(world, view))
+    }
+
+    pub(crate) fn draw_world(
+        &self,
+        world: &dyn Simulation,
+        mut view: View,
+    ) -> Outcome<Option<Image>> {
+        view.time = world.step().saturating_mul(u32::try_from(view.frame).unwrap_or(u32::MAX));
+        match world.draw(&view, &mut self.runtime.draw_cache.borrow_mut()) {
+            Ok(image) if (image.width(), image.height()) == (view.width, view.height) => {
+                Ok(Some(image))
             }
-        })
+            Ok(image) => Err(Stop::error(format_args!(
+                "the host drew {image:?} for a viewport of {}x{}",
+                view.width, view.height
+            ))),
+            Err(error) if error.is::<Unsupported>() => Ok(None),
+            Err(error) => Err(error.into()),
+        }
     }
 
     pub(super) fn failure_picture(&self, number: usize) -> Outcome<Option<Attachment>> {

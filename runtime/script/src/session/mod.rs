@@ -53,6 +53,9 @@ pub struct Session {
     nested_runs: Cell<usize>,
     /// Counts script functions handed to the runtime: code that made one must stay known.
     pub(crate) callbacks_made: Cell<u64>,
+    /// The files of the goldens checked so far, by their names in lower case.
+    pub(crate) goldens: RefCell<rustc_hash::FxHashMap<String, String>>,
+    pub(crate) scenario: RefCell<Option<Rc<crate::scenario::Scenario>>>,
     lua: OnceCell<Rc<LuaVm>>,
     rhai: OnceCell<Rc<RhaiVm>>,
 }
@@ -82,6 +85,8 @@ impl Session {
             language: Cell::new(Language::Lua),
             nested_runs: Cell::new(0),
             callbacks_made: Cell::new(0),
+            goldens: RefCell::default(),
+            scenario: RefCell::default(),
             lua: OnceCell::new(),
             rhai: OnceCell::new(),
             settings,
@@ -155,6 +160,25 @@ impl Session {
     pub fn runs_folder(&self) -> PathBuf {
         let own = self.settings.runs_folder.clone().unwrap_or_else(|| self.suite_key());
         self.project.root().join("runs").join(own)
+    }
+
+    pub(crate) fn script(&self) -> Option<PathBuf> {
+        self.script.borrow().clone()
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.language.get()
+    }
+
+    /// Another session on the same runtime. If the host has one world at a time, this one's goes.
+    pub(crate) fn apart(
+        &self,
+        project: Project,
+        settings: Settings,
+        sink: Box<dyn FnMut(Event)>,
+    ) -> Rc<Self> {
+        self.make_way();
+        Self::new(&self.runtime, project, settings, sink)
     }
 
     pub(crate) fn emit(&self, event: Event) {

@@ -97,7 +97,7 @@ impl Session {
         Ok(())
     }
 
-    fn make_way(&self) {
+    pub(super) fn make_way(&self) {
         if self.runtime.host().keeps_global_state {
             let mut stage = self.stage.borrow_mut();
             stage.lost |= stage.live.take().is_some();
@@ -197,6 +197,7 @@ impl Session {
         drop(self.live()?);
         for _ in 0..count {
             self.check_stopped()?;
+            self.notify(|observer| observer.before_tick(self))?;
             let mut live = self.live()?;
             let Live { world, input, ticks, .. } = &mut *live;
             if takes_input {
@@ -216,7 +217,7 @@ impl Session {
         self.stage.borrow().live.as_ref().map(|live| live.ticks)
     }
 
-    pub(super) fn world_seed(&self) -> u64 {
+    pub(crate) fn world_seed(&self) -> u64 {
         self.stage.borrow().seed
     }
 
@@ -232,6 +233,13 @@ impl Session {
             identity: Some(live.identity),
             bytes: live.world.snapshot()?,
         })
+    }
+
+    /// A copy of the world that lives beside it, if the host can have one.
+    pub(crate) fn twin_world(&self) -> Option<Box<dyn Simulation>> {
+        let host = Some(self.runtime.host()).filter(|host| !host.keeps_global_state)?;
+        let snapshot = self.snapshot().ok()?;
+        (host.restore)(&self.setup(snapshot.seed), &snapshot.bytes).ok()
     }
 
     /// Replaces the world with a snapshot's.

@@ -3,14 +3,16 @@
 mod cases;
 mod checks;
 mod declare;
+mod goldens;
 mod input;
 mod pictures;
+mod scenarios;
 mod scripts;
 mod snapshots;
 mod world;
 
 pub use declare::Effect;
-pub(crate) use declare::{Data, Vocabulary};
+pub(crate) use declare::{Crossing, Data, Vocabulary};
 
 pub(crate) fn declare_all() -> Vocabulary {
     let mut words = Vocabulary::default();
@@ -21,5 +23,7 @@ pub(crate) fn declare_all() -> Vocabulary {
     snapshots::declare(words.group("Snapshots"));
     input::declare(words.group("Player input"));
     pictures::declare(words.group("Pictures"));
+    goldens::declare(words.group("Goldens and references"));
+    scenarios::declare(words.group("Scenarios"));
     words
 }

@@ -44,7 +44,8 @@ pub fn run(got: &Path, want: &Path, tolerance: Tolerance, args: &Args) -> Outcom
     let failure = if args.no_score { None } else { alignment.score(tolerance)? };
     let mut lines = describe(&alignment, failure.as_ref());
     if let Some(out) = &args.out {
-        let titles = [("recording", got), ("reference", want)].map(|(role, path)| format!("{role}: {}", path.display()));
+        let titles = [("recording", got), ("reference", want)]
+            .map(|(role, path)| format!("{role}: {}", path.display()));
         let strips = quick_png(&alignment.strips(titles)?);
         let record = json!({
             "version": VERSION,
@@ -63,7 +64,10 @@ pub fn run(got: &Path, want: &Path, tolerance: Tolerance, args: &Args) -> Outcom
     lines.push(match differing {
         _ if args.no_score => "the frames were not scored".to_owned(),
         0 => "the frames match".to_owned(),
-        _ => format!("the frames differ in {differing} of {}", text::count(alignment.pairs.len(), "pair")),
+        _ => format!(
+            "the frames differ in {differing} of {}",
+            text::count(alignment.pairs.len(), "pair")
+        ),
     });
     local::print(&format!("{}\n", text::block(&lines.join("\n"))));
     Ok(if differing == 0 { Exit::Passed } else { Exit::Failed })
@@ -72,13 +76,22 @@ pub fn run(got: &Path, want: &Path, tolerance: Tolerance, args: &Args) -> Outcom
 fn describe(alignment: &Alignment<'_>, failure: Option<&(usize, Vec<String>)>) -> Vec<String> {
     let pairs = &alignment.pairs;
     let furthest = pairs.iter().map(|pair| pair.difference_ms.abs()).fold(0.0, f64::max);
-    let mut lines = vec![format!("paired {} by time, at most {furthest:.1} ms apart", text::count(pairs.len(), "frame"))];
+    let mut lines = vec![format!(
+        "paired {} by time, at most {furthest:.1} ms apart",
+        text::count(pairs.len(), "frame")
+    )];
     if let Some((index, report)) = failure {
         let (own, other) = (&pairs[*index].recording, &pairs[*index].reference);
-        lines.push(format!("the first to differ, at {:.0} ms: {} against {}", own.time_ms, own.file, other.file));
+        lines.push(format!(
+            "the first to differ, at {:.0} ms: {} against {}",
+            own.time_ms, own.file, other.file
+        ));
         lines.extend(report.iter().map(|line| format!("  {line}")));
         if pairs[*index].score.is_none() {
-            lines.push("  record with that `--viewport`, or only pair the frames with `--no-score`".to_owned());
+            lines.push(
+                "  record with that `--viewport`, or only pair the frames with `--no-score`"
+                    .to_owned(),
+            );
         }
     }
     lines
@@ -86,18 +99,29 @@ fn describe(alignment: &Alignment<'_>, failure: Option<&(usize, Vec<String>)>) -
 
 /// Refuses to replace a file, or to put somebody else's footage where it could be committed.
 fn check_out(out: &Path, reference: &Path) -> Result<(), Diagnostic> {
-    if let Some(taken) = [STRIPS, ALIGNMENT].map(|file| out.join(file)).iter().find(|it| it.symlink_metadata().is_ok()) {
-        return Err(cannot("write", taken, "it exists already").help("choose another `--out`, or delete it"));
+    if let Some(taken) = [STRIPS, ALIGNMENT]
+        .map(|file| out.join(file))
+        .iter()
+        .find(|it| it.symlink_metadata().is_ok())
+    {
+        return Err(cannot("write", taken, "it exists already")
+            .help("choose another `--out`, or delete it"));
     }
     let strips = resolved(&out.join(STRIPS));
     if strips.parent() == Some(&resolved(reference)) {
-        return Err(cannot("write into", out, "the strips would be taken for a frame of the reference"));
+        return Err(cannot(
+            "write into",
+            out,
+            "the strips would be taken for a frame of the reference",
+        ));
     }
     match project_around(&strips) {
-        Some(project) if !git_ignores(&project, &strips) => {
-            Err(cannot("write the reference's pixels into", out, "it is inside the project, and git does not ignore it")
-                .help("choose a folder that git ignores, or one outside the project"))
-        }
+        Some(project) if !git_ignores(&project, &strips) => Err(cannot(
+            "write the reference's pixels into",
+            out,
+            "it is inside the project, and git does not ignore it",
+        )
+        .help("choose a folder that git ignores, or one outside the project")),
         _ => Ok(()),
     }
 }
@@ -107,7 +131,10 @@ fn project_around(path: &Path) -> Option<PathBuf> {
     let root = resolved(Project::of(Path::new("script")).root());
     let has_scripts = ["suites", "scenes"].iter().any(|folder| root.join(folder).is_dir());
     let repository = root.ancestors().find(|folder| folder.join(".git").exists());
-    repository.or(has_scripts.then_some(&root)).filter(|folder| path.starts_with(folder)).map(Path::to_owned)
+    repository
+        .or(has_scripts.then_some(&root))
+        .filter(|folder| path.starts_with(folder))
+        .map(Path::to_owned)
 }
 
 /// With no git or no repository, nothing is ignored.
@@ -134,8 +161,10 @@ fn resolved(path: &Path) -> PathBuf {
 
 /// Taking the name first means that not even a race can replace another's file.
 fn write_new(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path));
-    let written = created.and_then(|mut file| file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path))));
+    let created =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path));
+    let written = created
+        .and_then(|mut file| file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path))));
     written.map_err(|cause| cannot("write", path, cause))
 }
 

@@ -32,14 +32,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args, _: Host) -> Outcome {
-    let is_folder = |path: &Path| path.metadata().map(|it| it.is_dir()).map_err(|cause| cannot("read", path, cause));
+    let is_folder = |path: &Path| {
+        path.metadata().map(|it| it.is_dir()).map_err(|cause| cannot("read", path, cause))
+    };
     let tolerance = args.tolerance.unwrap_or_default();
     match (is_folder(&args.got)?, is_folder(&args.want)?) {
         (false, false) if args.folders == folders::Args::default() => images(&args, tolerance),
-        (false, false) => Err(Diagnostic::new("`--out`, `--fps`, `--offset-ms` and `--no-score` are for two folders")
-            .help("for two images, `--diff OUT.png` writes a picture")),
-        (true, true) if args.diff.is_none() => folders::run(&args.got, &args.want, tolerance, &args.folders),
-        (true, true) => Err(Diagnostic::new("`--diff` is for two images").help("for two folders, use `--out DIR`")),
+        (false, false) => Err(Diagnostic::new(
+            "`--out`, `--fps`, `--offset-ms` and `--no-score` are for two folders",
+        )
+        .help("for two images, `--diff OUT.png` writes a picture")),
+        (true, true) if args.diff.is_none() => {
+            folders::run(&args.got, &args.want, tolerance, &args.folders)
+        }
+        (true, true) => {
+            Err(Diagnostic::new("`--diff` is for two images")
+                .help("for two folders, use `--out DIR`"))
+        }
         _ => Err(Diagnostic::new("cannot compare an image with a folder")),
     }
 }
@@ -54,13 +63,16 @@ fn images(args: &Args, tolerance: Tolerance) -> Outcome {
         write_whole(diff, &comparison.diff_png())?;
         lines.push(format!("diff in {}", diff.display()));
     }
-    let (verdict, exit) = if comparison.passed() { ("match", Exit::Passed) } else { ("differ", Exit::Failed) };
+    let (verdict, exit) =
+        if comparison.passed() { ("match", Exit::Passed) } else { ("differ", Exit::Failed) };
     local::print(&format!("{}\nthe images {verdict}\n", lines.join("\n")));
     Ok(exit)
 }
 
 fn check_diff(diff: &Path, args: &Args) -> Result<(), Diagnostic> {
-    let is_input = |real: PathBuf| [&args.got, &args.want].iter().any(|it| it.canonicalize().is_ok_and(|it| it == real));
+    let is_input = |real: PathBuf| {
+        [&args.got, &args.want].iter().any(|it| it.canonicalize().is_ok_and(|it| it == real))
+    };
     if diff.canonicalize().is_ok_and(is_input) {
         Err(cannot("write", diff, "it is one of the images to compare"))
     } else if !diff.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
@@ -70,7 +82,7 @@ fn check_diff(diff: &Path, args: &Args) -> Result<(), Diagnostic> {
     }
 }
 
-fn parse_tolerance(text: &str) -> Result<Tolerance, String> {
+pub(super) fn parse_tolerance(text: &str) -> Result<Tolerance, String> {
     text.parse().map_err(|error: Diagnostic| match &error.help {
         Some(help) => format!("{error}; {help}"),
         None => error.message,

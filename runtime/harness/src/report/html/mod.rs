@@ -5,6 +5,7 @@
 
 mod failure;
 mod pictures;
+mod recordings;
 
 use std::fmt::Write as _;
 
@@ -27,6 +28,7 @@ pub fn render(run: &Run) -> String {
         let _ = writeln!(body, r#"<p class="banner">{}</p>"#, markup(&shortfall));
     }
     body += &failures(run);
+    body += &section("Recordings", &recordings::cards(run));
     body += &suites(run);
     // A browser hashes the script after it has turned CRLF into LF.
     let script = SCRIPT.replace("\r\n", "\n");
