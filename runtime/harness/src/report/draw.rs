@@ -230,8 +230,20 @@ fn arrows(line: &Line) -> Vec<String> {
     let rows = rows.map(|(_, row)| row.to_owned());
     match is_plain {
         true => rows.take(1).map(|row| row.replace('┬', "─")).collect(),
-        false => rows.filter(|row| plain(row).contains(|it| !" │".contains(it))).collect(),
+        false => {
+            rows.filter(|row| plain(row).contains(|it| !" │".contains(it))).map(shorten).collect()
+        }
     }
+}
+
+/// ariadne draws every arrow past the last mark, which pushes values off the screen.
+fn shorten(row: String) -> String {
+    let parts =
+        row.split_once('╰').and_then(|(before, rest)| Some((before, rest.split_once(' ')?.1)));
+    parts.map_or_else(
+        || row.clone(),
+        |(before, message)| format!("{before}╰──{} {message}", anstyle::Reset),
+    )
 }
 
 #[cfg(test)]

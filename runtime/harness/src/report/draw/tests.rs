@@ -37,7 +37,7 @@ fn a_failed_check_shows_its_operand_its_moment_and_its_command() {
    ╭─[ suites/t_belts.lua:7:26 ]
  7 │ check("a belt delivers", count(SAND, 72, 60) > 120)
    │                          ─────────┬─────────
-   │                                   ╰─────────── 97
+   │                                   ╰── 97
    │ at tick 400, seed 0; picture in runs/t_belts/failure-1.png
    │ repeat: runtime suites/t_belts.lua
    ╰─
@@ -56,8 +56,8 @@ error: no␛[2J
    ╭─[ t.lua:1:15 ]
  1 │     f('砂␌�␛[2J', aaa, bbb)
    │                   ─┬─  ─┬─
-   │                    │    ╰─── two␊lines
-   │                    ╰──────── 1
+   │                    │    ╰── two␊lines
+   │                    ╰── 1
    ╰─
 ";
     assert_drawn(&diagnostic, expected);
@@ -84,7 +84,7 @@ error: no
     ├─[ t.lua:12:1 ]
  12 │ rig()
     │ ─┬─
-    │  ╰─── called from here
+    │  ╰── called from here
     │ got  ..s
     │ want .s.
     │       ^^

@@ -110,16 +110,17 @@ class Viewer {
     this.scale = make("output", {});
     this.readout = make("p", { className: "readout" });
     const canCompare = this.images.has("expected") && this.images.has("actual");
-    const modes = [...(canCompare ? ["slider"] : []), ...this.images.keys()];
+    const roles = [...this.images.keys()].sort((a, b) => (a === "picture") - (b === "picture"));
+    const modes = canCompare ? ["slider", ...roles] : roles;
     this.tabs = new Map(modes.map((mode) => [mode, button(mode, "", () => this.show(mode))]));
     const tools = make("div", { className: "tools" },
-      ...this.tabs.values(),
-      make("span", { className: "gap" }),
+      ...(modes.length > 1 ? this.tabs.values() : []),
+      this.readout,
       button("−", "Zoom out", () => this.step(-1)),
       this.scale,
       button("+", "Zoom in; or double-click, or Ctrl and the wheel", () => this.step(1)),
       button("fit", "Show the whole picture", () => this.fit()));
-    gallery.replaceWith(make("div", { className: "viewer" }, tools, this.frame, this.slider, this.readout));
+    gallery.replaceWith(make("div", { className: "viewer" }, tools, this.frame, this.slider));
     this.listen();
     this.split(50);
     this.zoom = 1;
@@ -174,7 +175,9 @@ class Viewer {
 
   fit() {
     const [width, height] = this.size();
-    const room = Math.min((this.frame.clientWidth || 960) / width, (0.68 * innerHeight) / height);
+    // The picture of the world is there for a glance, and must leave room for the next failure.
+    const tallest = Math.min(0.68 * innerHeight, this.mode === "picture" ? 320 : Infinity);
+    const room = Math.min((this.frame.clientWidth || 960) / width, tallest / height);
     this.zoomTo(room < 1 ? room : Math.min(Math.floor(room), Math.ceil(480 / Math.max(width, height))));
   }
 
@@ -194,7 +197,8 @@ class Viewer {
     resize(this.stage, ...this.size());
     for (const image of this.images.values()) resize(image, image.naturalWidth, image.naturalHeight);
     this.stage.style.setProperty("--zoom", `${zoom}px`);
-    this.stage.classList.toggle("ruled", zoom >= 12);
+    this.stage.classList.toggle("ruled", zoom >= 16);
+    this.stage.classList.toggle("shrunk", zoom < 1);
     const after = this.stage.getBoundingClientRect();
     this.frame.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);
     this.zoom = zoom;
