@@ -102,10 +102,11 @@ impl World {
         for row in self.grid.rows(area) {
             let (whole, rest) = self.grid.cells[row].as_chunks::<LANES>();
             for cells in whole {
-                let matches = u8x64::load_array_ref(simd, cells).simd_eq(material as u8);
+                let matches =
+                    (u8x64::load_array_ref(simd, cells) & Material::MASK).simd_eq(material as u8);
                 count += matches.to_bitmask().count_ones() as usize;
             }
-            count += rest.iter().filter(|&&cell| cell == material as u8).count();
+            count += rest.iter().filter(|&&cell| cell & Material::MASK == material as u8).count();
         }
         count
     }

@@ -50,7 +50,6 @@ pub(crate) fn hash(key: u64, place: u64) -> u64 {
 /// One tick's luck.
 #[derive(Clone, Copy)]
 pub(crate) struct Dice {
-    pub tick: u64,
     /// Whether columns pair up as (0, 1), (2, 3), ... or as (1, 2), (3, 4), ...: 0 or 1.
     pub column_shift: usize,
     /// The same for rows.
@@ -65,7 +64,6 @@ impl Dice {
     pub fn roll(seed: u64, tick: u64) -> Dice {
         let order = Stream::new(seed, Purpose::Pairing, tick / 2).bits();
         Dice {
-            tick,
             column_shift: ((order ^ tick) & 1) as usize,
             row_shift: ((order >> 1 ^ tick) & 1) as usize,
             key: Stream::new(seed, Purpose::Coins, tick).bits(),
@@ -96,6 +94,6 @@ impl Luck {
     #[inline(always)]
     pub fn all_but_one_in<const N: u32>(self) -> u64 {
         let bits = self.bits();
-        (0..N.ilog2()).fold(0, |any, toss| any | bits.rotate_left(toss * 13))
+        (0..N.ilog2()).fold(0, |any, toss| any | bits.rotate_left(toss * 11))
     }
 }

@@ -19,6 +19,9 @@ pub(crate) const BAND: usize = 16;
 /// The ambient temperature, in steps.
 pub(crate) const AMBIENT_TEMP: i16 = AMBIENT * DEGREE;
 
+/// Marks, in a cell's byte, a powder or liquid that came down in the last tick.
+pub(crate) const FALLING: u8 = 0x20;
+
 /// A cell's or a block's x and y.
 pub(crate) type Pos = (i32, i32);
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use crate::factory::Factory;
-use crate::grid::{AMBIENT_TEMP, Grid};
+use crate::grid::{AMBIENT_TEMP, FALLING, Grid};
 use crate::world::{Clock, Landscape};
 use crate::{Bot, Camera, DEGREE, Error, Material, TEMPERATURES, World};
 
@@ -111,10 +111,10 @@ impl Header<'_> {
         let complete = self.warm_rows.len() == height && planes.len() == self.plane_bytes();
         require(complete, "its cells do not fit its size")?;
         let mut grid = Grid::new(width, height)?;
-        let (mut bits, mut coldest, mut hottest) = (0, AMBIENT_TEMP, AMBIENT_TEMP);
+        let (mut known, mut coldest, mut hottest) = (true, AMBIENT_TEMP, AMBIENT_TEMP);
         for (row, &warm) in grid.rows(grid.bounds()).zip(&self.warm_rows) {
             let cells = planes.split_off(..width).ok_or(CUT_SHORT)?;
-            bits |= cells.iter().fold(0, |bits, cell| bits | cell);
+            known &= cells.iter().fold(true, |known, &cell| known & is_known(cell));
             grid.cells[row.clone()].copy_from_slice(cells);
             let temps = planes.split_off(..if warm { 2 * width } else { 0 }).ok_or(CUT_SHORT)?;
             for (temp, bytes) in grid.temps[row].iter_mut().zip(temps.as_chunks().0) {
@@ -122,13 +122,18 @@ impl Header<'_> {
                 (coldest, hottest) = (coldest.min(*temp), hottest.max(*temp));
             }
         }
-        require(bits <= Material::MASK, "a cell is of no known material")?;
+        require(known, "a cell is of no known material")?;
         let possible =
             coldest >= TEMPERATURES.start() * DEGREE && hottest <= TEMPERATURES.end() * DEGREE;
         require(possible, "a cell's temperature is impossible")?;
         require(grid.sleep.restore(self.timers), "its chunks do not fit its size")?;
         Ok(grid)
     }
+}
+
+/// Whether a byte is a material, or a falling one that is no block.
+fn is_known(cell: u8) -> bool {
+    (cell & !FALLING <= Material::MASK) & (cell != FALLING | Material::Block as u8)
 }
 
 fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {

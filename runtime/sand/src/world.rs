@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::chance::Dice;
 use crate::factory::Factory;
-use crate::grid::Grid;
+use crate::grid::{FALLING, Grid};
 use crate::level::{self, Leveller};
 use crate::sweep::Sweeper;
 use crate::{Area, Bot, Controls, Error, Material, Tuning};
@@ -112,9 +112,9 @@ impl World {
             let dice = Dice::roll(self.clock.seed, self.clock.ticks);
             self.sweeper.sweep(&mut self.grid, dice, &self.tuning);
             self.leveller.notice(&self.grid, &self.sweeper.findings);
-            if level::is_due(dice.tick) {
+            if level::is_due(self.clock.ticks) {
                 enter(liquids);
-                self.leveller.level(&mut self.grid, &self.sweeper.findings, dice, &self.tuning);
+                self.leveller.level(&mut self.grid, dice, &self.tuning);
             }
             self.grid.sleep.end_tick();
         }
@@ -151,7 +151,7 @@ impl World {
         self.grid.stride
     }
 
-    /// Each cell's [`Material`] as a number, at `y * stride + x`.
+    /// Each cell's byte, at `y * stride + x`, from which [`Material::from_cell`] reads its material.
     pub fn cells(&self) -> &[u8] {
         &self.grid.cells[self.grid.index((0, 0))..][..self.height() * self.stride()]
     }
@@ -159,6 +159,32 @@ impl World {
     /// Each cell's temperature in steps of a [`DEGREE`](crate::DEGREE), at `y * stride + x`.
     pub fn temps(&self) -> &[i16] {
         &self.grid.temps[self.grid.index((0, 0))..][..self.height() * self.stride()]
+    }
+
+    /// Each cell's material as a number, row after row with no gap.
+    pub fn materials(&self) -> Vec<u8> {
+        let mut materials = Vec::with_capacity(self.width() * self.height());
+        for row in self.grid.rows(self.bounds()) {
+            materials.extend(self.grid.cells[row].iter().map(|cell| cell & Material::MASK));
+        }
+        materials
+    }
+
+    /// Which cells came down in the last tick: for each row, a byte for every eight cells, with
+    /// the leftmost in its lowest bit.
+    pub fn falling(&self) -> Vec<u8> {
+        // The product gathers the lowest bit of each byte into the top byte.
+        let pack = |cells: [u8; 8]| {
+            let marks = (u64::from_le_bytes(cells) >> FALLING.ilog2()) & 0x0101_0101_0101_0101;
+            (marks.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+        };
+        let (bytes, mut falling) = (self.width().div_ceil(8), Vec::new());
+        for row in self.grid.rows(self.bounds()) {
+            // Past the end of a row lies the frame, which never falls.
+            let eights = self.grid.cells[row.start..][..bytes * 8].as_chunks().0;
+            falling.extend(eights.iter().copied().map(pack));
+        }
+        falling
     }
 
     /// For each column, the row at which the ground began when the world was made.

@@ -36,44 +36,29 @@ impl Bodies {
 
     /// Adds the rows that follow those scanned so far. Returns whether they hold any liquid.
     #[inline(always)]
-    pub fn scan<S: Simd>(
-        &mut self,
-        simd: S,
-        grid: &Grid,
-        rows: Range<usize>,
-        fallen: &[u64],
-        shift: usize,
-    ) -> bool {
+    pub fn scan<S: Simd>(&mut self, simd: S, grid: &Grid, rows: Range<usize>) -> bool {
         let mut wet = 0;
         for y in rows {
             let first_run = self.runs.len();
-            // These vectors lie as the sweep's did, so that the bits of `fallen` fit them.
-            let row = (y + 1) * grid.stride + shift;
+            // A row ends in the frame, which ends every run.
+            let row = grid.index((0, y as i32));
             let here = grid.cells[row..][..grid.stride].as_chunks::<LANES>().0;
             let before = grid.cells[row - 1..][..grid.stride].as_chunks::<LANES>().0;
-            let fallen = &fallen[y * grid.sleep.columns..];
-            let (mut carry, mut unended) = (0, first_run);
-            for (column, ((here, before), fallen)) in
-                here.iter().zip(before).zip(fallen).enumerate()
-            {
-                let cells = u8x64::load_array_ref(simd, here);
-                let liquid =
-                    (cells.simd_ge(FIRST_LIQUID) & cells.simd_lt(FIRST_POWDER)).to_bitmask();
-                let still = liquid & !fallen;
-                let after_still = still << 1 | carry;
-                let goes_on = still & after_still & cells.simd_eq(*before).to_bitmask();
-                let x = |lane: usize| (column * LANES + lane + shift - 1) as u16;
-                for lane in each_lane(still & !goes_on) {
+            let mut unended = first_run;
+            for (column, (here, before)) in here.iter().zip(before).enumerate() {
+                let (cells, before) =
+                    (u8x64::load_array_ref(simd, here), u8x64::load_array_ref(simd, before));
+                let changes = cells.simd_ne(before).to_bitmask();
+                let x = |lane: usize| (column * LANES + lane) as u16;
+                for lane in each_lane(changes & still_liquid(cells)) {
                     let (liquid, body) = (Material::from_cell(here[lane]), self.runs.len() as u32);
-                    let end = grid.width as u16;
-                    self.runs.push(Run { y: y as u16, start: x(lane), end, liquid, body });
+                    self.runs.push(Run { y: y as u16, start: x(lane), end: 0, liquid, body });
                 }
-                for lane in each_lane(after_still & !goes_on) {
+                for lane in each_lane(changes & still_liquid(before)) {
                     self.runs[unended].end = x(lane);
                     unended += 1;
                 }
-                carry = still >> (LANES - 1);
-                wet |= liquid;
+                wet |= still_liquid(cells & Material::MASK);
             }
             self.join_to_last_row(first_run..self.runs.len());
         }
@@ -110,4 +95,10 @@ impl Bodies {
         }
         &self.runs
     }
+}
+
+/// The lanes that hold a liquid, without the mark of a falling one.
+#[inline(always)]
+fn still_liquid<S: Simd>(cells: u8x64<S>) -> u64 {
+    (cells.simd_ge(FIRST_LIQUID) & cells.simd_lt(FIRST_POWDER)).to_bitmask()
 }

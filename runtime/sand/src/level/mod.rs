@@ -32,8 +32,6 @@ pub(crate) fn is_due(tick: u64) -> bool {
 pub(crate) struct Leveller {
     /// For each band, whether it is known to hold no liquid.
     dry: Vec<bool>,
-    /// For each row of each chunk, the cells that came down in this tick.
-    fallen: Vec<u64>,
     bodies: Bodies,
     openings: Openings,
 }
@@ -47,24 +45,17 @@ impl Leveller {
         }
     }
 
-    pub fn level(&mut self, grid: &mut Grid, findings: &[Findings], dice: Dice, tuning: &Tuning) {
-        let stretches = self.stirred_stretches(grid, tuning);
-        if stretches.is_empty() {
-            return;
-        }
-        self.mark_fallen(grid, findings, u64::MAX);
-        for bands in stretches {
+    pub fn level(&mut self, grid: &mut Grid, dice: Dice, tuning: &Tuning) {
+        for bands in self.stirred_stretches(grid, tuning) {
             self.bodies.clear();
             for band in bands {
                 let rows = band * BAND..grid.height.min((band + 1) * BAND);
-                let (bodies, fallen) = (&mut self.bodies, &self.fallen);
-                self.dry[band] = !dispatch!(tuning.simd.level, simd => {
-                    bodies.scan(simd, grid, rows, fallen, dice.column_shift)
-                });
+                let bodies = &mut self.bodies;
+                self.dry[band] =
+                    !dispatch!(tuning.simd.level, simd => bodies.scan(simd, grid, rows));
             }
             self.openings.level(grid, self.bodies.finish(), dice);
         }
-        self.mark_fallen(grid, findings, 0);
     }
 
     /// The unbroken stretches of wet bands in or next to which something is awake. The bodies of
@@ -81,15 +72,5 @@ impl Leveller {
             start = end;
         }
         stretches
-    }
-
-    fn mark_fallen(&mut self, grid: &Grid, findings: &[Findings], keep: u64) {
-        let columns = grid.sleep.columns;
-        self.fallen.resize(grid.sleep.bands * BAND * columns, 0);
-        for chunk in findings.iter().flat_map(|findings| &findings.fallen) {
-            for (row, bits) in chunk.rows.into_iter().enumerate() {
-                self.fallen[(chunk.band * BAND + row) * columns + chunk.column] = bits & keep;
-            }
-        }
     }
 }

@@ -3,7 +3,7 @@
 use super::bodies::Run;
 use crate::chance::{Dice, hash};
 use crate::grid::{Grid, Pos};
-use crate::{Dir, Material};
+use crate::{Dir, Material, Phase};
 
 /// How far a liquid spreads over a floor in one levelling.
 const fn spread(liquid: Material) -> usize {
@@ -138,7 +138,8 @@ impl Openings {
         while let Some(covered) = first_lighter(above, run.liquid) {
             above = &above[covered..];
             let start = run.end - above.len() as u16;
-            let open = above.iter().take_while(|&&cell| cell < run.liquid as u8).count();
+            let open =
+                above.iter().take_while(|&&cell| Material::from_cell(cell) < run.liquid).count();
             above = &above[open..];
             self.add_surface(Run { start, end: start + open as u16, ..*run }, Dir::Up);
             self.add_opening(run, i32::from(run.y) - 1);
@@ -151,7 +152,7 @@ impl Openings {
             return;
         }
         let (above, most) = (above(grid, run).iter(), spread(run.liquid));
-        let is_roof = |cell: &&u8| **cell > run.liquid as u8;
+        let is_roof = |cell: &&u8| Material::from_cell(**cell) > run.liquid;
         let surface = match side {
             Dir::Left => {
                 Run { end: run.start + above.take(most).take_while(is_roof).count() as u16, ..*run }
@@ -240,10 +241,24 @@ fn pour(
         // An earlier move may have used either cell.
         if grid.material(from) == liquid {
             match takers.find(|&to| grid.material(to) < liquid) {
-                Some(to) if to.1 > from.1 => grid.swap(from, to),
+                Some(to) if to.1 > from.1 => {
+                    lift_lighter_liquid(grid, from, to);
+                    grid.swap(from, to);
+                }
                 _ => break,
             }
         }
+    }
+}
+
+/// Water that pushes in under oil lifts the oil, rather than sending it back the way the water
+/// came. So a lighter liquid at `to` changes places with the gas above it, if there is any and the
+/// cell at `from` is under a gas too.
+fn lift_lighter_liquid(grid: &mut Grid, from: Pos, to: Pos) {
+    let is_gas = |at| grid.material(at).phase() == Phase::Gas;
+    if !is_gas(to) && is_gas(Dir::Up.step(from)) {
+        let top = room(grid, to, Dir::Up, grid.material(from)).find(|&at| is_gas(at));
+        top.into_iter().for_each(|top| grid.swap(to, top));
     }
 }
 
@@ -266,8 +281,9 @@ fn room(grid: &Grid, start: Pos, dir: Dir, liquid: Material) -> impl Iterator<It
 /// The first cell that is lighter than `liquid`. Most of a body lies under more of itself, so
 /// this skips ahead a vector at a time.
 fn first_lighter(cells: &[u8], liquid: Material) -> Option<usize> {
-    let is_covered =
-        |piece: &&[u8; 32]| piece.iter().fold(u8::MAX, |a, &b| a.min(b)) >= liquid as u8;
-    let skipped = cells.as_chunks().0.iter().take_while(is_covered).count() * 32;
-    Some(skipped + cells[skipped..].iter().position(|&cell| cell < liquid as u8)?)
+    let lightest =
+        |piece: &[u8]| piece.iter().fold(u8::MAX, |least, cell| least.min(cell & Material::MASK));
+    let pieces = cells.as_chunks::<32>().0.iter();
+    let skipped = pieces.take_while(|piece| lightest(*piece) >= liquid as u8).count() * 32;
+    Some(skipped + cells[skipped..].iter().position(|&cell| Material::from_cell(cell) < liquid)?)
 }

@@ -21,7 +21,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Tuning;
 use crate::chance::Dice;
-use crate::grid::{BAND, Grid, LANES};
+use crate::grid::{Grid, LANES};
 use crate::sleep::Sleep;
 pub(crate) use lanes::each_lane;
 use strip::Strip;
@@ -37,8 +37,6 @@ pub(crate) struct Findings {
     pub busy: Vec<Busy>,
     /// The bands that may hold liquid.
     pub wet: Vec<usize>,
-    /// For liquids: the rows of chunks in which cells have just come down, one bit for each.
-    pub fallen: Vec<Fallen>,
 }
 
 /// A busy chunk, with those around it that read its busy cells.
@@ -47,13 +45,6 @@ pub(crate) struct Busy {
     top: u16,
     right: u16,
     bottom: u16,
-}
-
-/// The cells of a chunk that have just come down, from its first row to its last.
-pub(crate) struct Fallen {
-    pub column: usize,
-    pub band: usize,
-    pub rows: [u64; BAND],
 }
 
 /// The threads and buffers of the sweep. They are no part of a world's state.

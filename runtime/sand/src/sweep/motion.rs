@@ -11,12 +11,12 @@ use crate::material::{FIRST_POWDER, FIRST_SOLID};
 
 const AIR: u8 = Material::Air as u8;
 
-/// What happened between two rows, one bit a lane.
-pub(super) struct Moves {
-    /// Where something moved, or would have with other luck.
+/// What happened between two rows.
+pub(super) struct Moves<S: Simd> {
+    /// The lanes in which something moved, or would have with other luck.
     pub busy: u64,
     /// The cells of the lower row that have just come down.
-    pub fallen: u64,
+    pub arrived: Mask<S>,
 }
 
 /// Lets each upper cell fall into a lighter fluid below it, or else slide into one below its
@@ -25,8 +25,9 @@ pub(super) struct Moves {
 pub(super) fn sink<S: Simd, const WARM: bool>(
     upper: &mut Row<S>,
     lower: &mut Row<S>,
+    at_rest: Mask<S>,
     luck: Luck,
-) -> Moves {
+) -> Moves<S> {
     let simd = upper.cells.simd;
     // Powders weigh alike, so that they do not sink into each other. Solids weigh nothing.
     let movable = upper.cells.simd_lt(FIRST_SOLID);
@@ -44,16 +45,20 @@ pub(super) fn sink<S: Simd, const WARM: bool>(
         upper.temps = select_temps(falls, below.temps, above.temps);
         lower.temps = select_temps(falls, above.temps, below.temps);
     }
-    let mut moves = Moves { busy: could_fall.to_bitmask(), fallen: falls.to_bitmask() };
+    let mut moves = Moves { busy: could_fall.to_bitmask(), arrived: falls };
 
     // The way leads past the partner, so a diagonal wall holds. Only the heavier cell of a pair
     // can pass the other, so two never cross.
     let in_the_way = partners(upper.cells.max(lower.cells));
     let slides = weight.simd_gt(in_the_way) & !could_fall;
     if slides.any_true() {
-        let arrivals = slide::<S, WARM>(upper, lower, slides, luck);
-        moves.busy |= slides.to_bitmask() | arrivals;
-        moves.fallen |= arrivals;
+        // The gap left by a grain that was at rest is mostly held open, so that the grain above
+        // slides too. If the column dropped into every gap, as a landing stream does, a cliff
+        // would crumble by one grain a tick however tall it was.
+        let held_open = at_rest & Mask::from_bitmask(simd, luck.all_but_one_in::<64>());
+        let arrived = slide::<S, WARM>(upper, lower, slides, held_open);
+        moves.busy |= (slides | arrived).to_bitmask();
+        moves.arrived |= arrived;
     }
     moves
 }
@@ -64,22 +69,19 @@ fn slide<S: Simd, const WARM: bool>(
     upper: &mut Row<S>,
     lower: &mut Row<S>,
     slides: Mask<S>,
-    luck: Luck,
-) -> u64 {
+    held_open: Mask<S>,
+) -> Mask<S> {
     const NOTHING: u8 = u8::MAX;
     let (above, below, simd) = (*upper, *lower, upper.cells.simd);
     let incoming = partners(slides.select(above.cells, Cells::splat(simd, NOTHING)));
     let arrives = incoming.simd_ne(NOTHING);
-    // The gap is mostly held open, so that the grain above slides too. If the column dropped into
-    // every gap, a cliff would crumble by one grain a tick, however tall it was.
-    let held_open = Mask::from_bitmask(simd, luck.all_but_one_in::<32>());
     upper.cells = slides.select(pushed_up(partners(below.cells), held_open), above.cells);
     lower.cells = arrives.select(incoming, below.cells);
     if WARM {
         upper.temps = select_temps(slides, partner_temps(below.temps), above.temps);
         lower.temps = select_temps(arrives, partner_temps(above.temps), below.temps);
     }
-    arrives.to_bitmask()
+    arrives
 }
 
 /// Air gives way to a whole falling column at once, unless it is `held_open`. Anything else rises

@@ -5,11 +5,11 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 
 use super::tile::{Outcome, Site, Tile};
-use super::{Busy, Fallen, Findings};
+use super::{Busy, Findings};
+use crate::Tuning;
 use crate::chance::Dice;
 use crate::grid::{BAND, Grid, LANES};
 use crate::sleep::Sleep;
-use crate::{Tuning, level};
 
 pub(super) struct Strip<'a> {
     columns: Range<usize>,
@@ -48,7 +48,6 @@ impl<'a> Strip<'a> {
     pub fn sweep(mut self, tuning: &Tuning) {
         self.findings.busy.clear();
         self.findings.wet.clear();
-        self.findings.fallen.clear();
         dispatch!(tuning.simd.level, simd => self.sweep_with(simd, tuning.sleep));
     }
 
@@ -72,7 +71,7 @@ impl<'a> Strip<'a> {
                 *undermined = outcome.top;
                 wet |= outcome.wet;
                 if outcome.busy != 0 {
-                    self.report(site, &outcome, &tile.fallen);
+                    self.report(site, &outcome);
                 }
             }
             if wet {
@@ -82,7 +81,7 @@ impl<'a> Strip<'a> {
     }
 
     #[inline(always)]
-    fn report(&mut self, site: Site, outcome: &Outcome, fallen: &[u64; BAND]) {
+    fn report(&mut self, site: Site, outcome: &Outcome) {
         let Site { column, band, dice } = site;
         // Under the other pairing, the first or else the last column belongs to a neighbour.
         let left = dice.column_shift == 0 && outcome.busy & 1 != 0;
@@ -93,9 +92,6 @@ impl<'a> Strip<'a> {
             right: (column + usize::from(right)) as u16,
             bottom: (band + usize::from(outcome.bottom)) as u16,
         });
-        if outcome.wet && level::is_due(dice.tick) {
-            self.findings.fallen.push(Fallen { column, band, rows: *fallen });
-        }
     }
 }
 

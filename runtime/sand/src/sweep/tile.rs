@@ -1,12 +1,12 @@
-//! One visit to one chunk: load it, apply the rules to each pair of rows, store it if it changed.
+//! One visit to one chunk: load it, apply the rules to each pair of rows, and store it.
 
 use fearless_simd::{i16x32, prelude::*};
 
 use super::lanes::{Cells, Row, look_up};
 use super::{heat, motion, reaction};
 use crate::chance::Dice;
-use crate::grid::{AMBIENT_TEMP, BAND, LANES};
-use crate::material::{Heated, column};
+use crate::grid::{AMBIENT_TEMP, BAND, FALLING, LANES};
+use crate::material::{FIRST_LIQUID, Heated, column};
 use crate::{AMBIENT, Material, Phase};
 
 /// The material reacts at the ambient temperature.
@@ -52,15 +52,13 @@ pub(super) struct Outcome {
 /// later and finishes it.
 pub(super) struct Tile<S: Simd> {
     rows: [Row<S>; BAND + 1],
-    /// The cells that came down into each row but the first.
-    pub fallen: [u64; BAND],
 }
 
 impl<S: Simd> Tile<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let row = Row { cells: Cells::splat(simd, 0), temps: [i16x32::splat(simd, 0); 2] };
-        Self { rows: [row; BAND + 1], fallen: [0; BAND] }
+        Self { rows: [row; BAND + 1] }
     }
 
     /// Visits the chunk that is at `index` in these rows.
@@ -84,18 +82,16 @@ impl<S: Simd> Tile<S> {
         let warm = warmth.simd_ne(0).any_true() || (nature & RESTLESS).simd_ne(0).any_true();
         let mut outcome = if warm { self.step::<true>(site) } else { self.step::<false>(site) };
         outcome.wet = (nature & WET).simd_ne(0).any_true();
-        if outcome.busy != 0 {
-            for (row, cells) in self.rows.iter().zip(cells) {
-                row.cells.store_array(&mut cells[index]);
-            }
-            for (row, temps) in self.rows.iter().zip(temps).take(if warm { BAND + 1 } else { 0 }) {
+        // Even an idle visit takes the marks off cells.
+        for (row, cells) in self.rows.iter().zip(cells) {
+            row.cells.store_array(&mut cells[index]);
+        }
+        if warm && outcome.busy != 0 {
+            for (row, temps) in self.rows.iter().zip(temps) {
                 let (left, right) = temps[index].split_at_mut(LANES / 2);
                 row.temps[0].store_slice(left);
                 row.temps[1].store_slice(right);
             }
-        } else {
-            // The chunk below may have left its marks in the last row.
-            self.rows[BAND].cells.store_array(&mut cells[BAND][index]);
         }
         outcome
     }
@@ -106,13 +102,15 @@ impl<S: Simd> Tile<S> {
     fn step<const WARM: bool>(&mut self, site: Site) -> Outcome {
         let mut outcome = Outcome::default();
         let mut lower = self.rows[BAND];
+        lower.cells &= !FALLING;
         for y in (0..BAND).rev() {
             let mut upper = self.rows[y];
+            let at_rest = upper.cells.simd_lt(FALLING);
+            upper.cells &= Material::MASK;
             let luck = site.dice.luck(site.column, site.band * BAND + y);
             let mut busy = if WARM { reaction::kindle(&mut upper, &mut lower) } else { 0 };
-            let moves = motion::sink::<S, WARM>(&mut upper, &mut lower, luck);
+            let moves = motion::sink::<S, WARM>(&mut upper, &mut lower, at_rest, luck);
             busy |= moves.busy;
-            self.fallen[y] = moves.fallen;
             lower.cells &= Material::MASK;
             if WARM {
                 if y % 2 == site.dice.row_shift {
@@ -123,7 +121,8 @@ impl<S: Simd> Tile<S> {
                 busy |= reaction::react(&mut lower, luck);
                 self.rows[y + 1].temps = lower.temps;
             }
-            self.rows[y + 1].cells = lower.cells;
+            let falling = moves.arrived & lower.cells.simd_ge(FIRST_LIQUID);
+            self.rows[y + 1].cells = falling.select(lower.cells | FALLING, lower.cells);
             outcome.busy |= busy;
             outcome.top = busy != 0;
             outcome.bottom |= y == BAND - 1 && busy != 0;
