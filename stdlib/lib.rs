@@ -10,4 +10,5 @@ pub type Module = (&'static str, &'static str);
 pub const COMMON: &[Module] = &[];
 
 /// Modules for the sand world, which its host registers.
-pub const SAND: &[Module] = &[];
+pub const SAND: &[Module] =
+    &[("rigs.lua", include_str!("rigs.lua")), ("rigs.rhai", include_str!("rigs.rhai"))];
