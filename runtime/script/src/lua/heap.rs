@@ -14,6 +14,8 @@ use tickwright_core::event::FailureKind;
 
 use crate::Watch;
 
+const FREE_KILOBYTES: c_int = 512;
+
 struct Heap {
     inner: ffi::lua_Alloc,
     inner_data: *mut c_void,
@@ -46,6 +48,8 @@ pub(super) fn install(lua: &mlua::Lua, largest_block: usize, watch: Watch) -> In
             serials: RefCell::default(),
         });
         ffi::lua_setallocf(main, allocate, Rc::as_ptr(&heap).cast_mut().cast());
+        // Most suites never use this much, so they are over before the collector has to start.
+        ffi::lua_gc(main, ffi::LUA_GCSTEP, -FREE_KILOBYTES);
         Installed { heap, main }
     }
 }
@@ -97,29 +101,22 @@ unsafe extern "C" fn allocate(
     result
 }
 
-/// A Lua function that gives an object's number.
-pub(super) fn serial_function(lua: &mlua::Lua) -> mlua::Result<mlua::Function> {
-    // SAFETY: `serial` keeps to the rules for C functions.
-    unsafe { lua.create_c_function(serial) }
-}
-
-unsafe extern "C-unwind" fn serial(state: *mut lua_State) -> c_int {
+/// The number of the object on top of the stack.
+pub(super) unsafe fn serial_of_top(state: *mut lua_State) -> i64 {
     let mut data = std::ptr::null_mut();
-    // SAFETY: `data` is followed only if the allocator is still the wrapper.
+    // SAFETY: the caller has a value on the stack, and `data` is followed only if the allocator is
+    // still the wrapper.
     unsafe {
-        let is_wrapped = std::ptr::fn_addr_eq(
-            ffi::lua_getallocf(state, &raw mut data),
-            allocate as ffi::lua_Alloc,
-        );
-        let mut key = ffi::lua_topointer(state, 1).addr();
-        if ffi::lua_type(state, 1) == ffi::LUA_TUSERDATA {
-            key = key + ffi::lua_rawlen(state, 1) - 1;
+        let allocator = ffi::lua_getallocf(state, &raw mut data);
+        let is_wrapped = std::ptr::fn_addr_eq(allocator, allocate as ffi::lua_Alloc);
+        let mut key = ffi::lua_topointer(state, -1).addr();
+        if ffi::lua_type(state, -1) == ffi::LUA_TUSERDATA {
+            key = key + ffi::lua_rawlen(state, -1) - 1;
         }
         let known = is_wrapped.then(|| (*data.cast::<Heap>()).serials.borrow().get(&key).copied());
         // What was not made here is part of the program, whose layout is the same in every run.
-        ffi::lua_pushinteger(state, known.flatten().unwrap_or(-(key as i64)));
+        known.flatten().unwrap_or(-(key as i64))
     }
-    1
 }
 
 /// Opens a state with every standard library.

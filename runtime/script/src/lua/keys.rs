@@ -23,8 +23,12 @@ enum Rank<'a> {
 impl Rank<'_> {
     fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
-            (Self::Number(a, exact_a), Self::Number(b, exact_b)) => a.total_cmp(b).then(exact_a.cmp(exact_b)),
-            (Self::Text(start_a, a), Self::Text(start_b, b)) => start_a.cmp(start_b).then_with(|| a.cmp(b)),
+            (Self::Number(a, exact_a), Self::Number(b, exact_b)) => {
+                a.total_cmp(b).then(exact_a.cmp(exact_b))
+            }
+            (Self::Text(start_a, a), Self::Text(start_b, b)) => {
+                start_a.cmp(start_b).then_with(|| a.cmp(b))
+            }
             (Self::Other(a), Self::Other(b)) => a.cmp(b),
             (Self::Number(..), _) | (_, Self::Other(_)) => Ordering::Less,
             _ => Ordering::Greater,

@@ -3,6 +3,7 @@
 mod convert;
 mod errors;
 mod heap;
+mod keys;
 mod natives;
 mod raw;
 mod threads;

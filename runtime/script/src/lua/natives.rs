@@ -10,7 +10,7 @@ use mlua::{
 use tickwright_core::{Diagnostic, Value};
 
 use super::convert::Held;
-use super::{ENTRY_CHUNK, LuaVm, PRELUDE_CHUNK, Prelude, heap, raw};
+use super::{ENTRY_CHUNK, LuaVm, PRELUDE_CHUNK, Prelude, keys, raw};
 use crate::session::Module;
 use crate::{Language, Outcome, Place, Session, Stop};
 
@@ -18,7 +18,10 @@ type Internal = fn(&Session, &mut [Value]) -> Outcome<Value>;
 
 /// The prelude's functions. Gates reach them by negative numbers, and the API by the others.
 const INTERNALS: &[(&str, Internal)] = &[
-    ("print", |session, text| Ok(session.print(text_of(text, 0)).into())),
+    ("print", |session, text| {
+        session.print(text_of(text, 0));
+        Ok(Value::Nil)
+    }),
     ("exit", |session, _| Err(session.refuse_exit())),
     ("get_property", |session, path| session.get_property(&text_of(path, 0), &text_of(path, 1))),
     ("get_properties", |session, owner| session.get_properties(&text_of(owner, 0))),
@@ -130,13 +133,13 @@ impl LuaVm {
 }
 
 /// A Rust function for the prelude that works on Lua's own values, and raises nothing.
-fn helper<A: mlua::FromLuaMulti, R: mlua::IntoLuaMulti + Default>(
+fn helper<A, R>(
     vm: &Rc<LuaVm>,
     work: fn(&LuaVm, &Session, A) -> R,
 ) -> mlua::Result<Function>
 where
-    A: 'static,
-    R: 'static,
+    A: mlua::FromLuaMulti + 'static,
+    R: mlua::IntoLuaMulti + Default + 'static,
 {
     let weak = Rc::downgrade(vm);
     vm.lua.create_function(move |_, arguments| {
@@ -157,7 +160,7 @@ fn natives(vm: &Rc<LuaVm>, session: &Session) -> mlua::Result<Table> {
     natives.raw_set("owners", runtime.host().owners())?;
     natives.raw_set("seed", session.settings().seed as i64)?;
     natives.raw_set("gate", raw::gate_maker(vm)?)?;
-    natives.raw_set("serial", heap::serial_function(lua)?)?;
+    natives.raw_set("sorted_keys", keys::function(lua)?)?;
     let resume = lua.globals().raw_get::<Table>("coroutine")?.raw_get("resume")?;
     natives.raw_set("resume", raw::tracked_resume(vm, resume)?)?;
     natives.raw_set("show", helper(vm, |vm, _, value: LuaValue| vm.glimpse(value).to_text())?)?;

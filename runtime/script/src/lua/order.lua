@@ -4,51 +4,10 @@
 local natives = ...
 local error, getmetatable, rawget, select, setmetatable, type = error, debug.getmetatable, rawget, select, setmetatable, type
 local stock_next, stock_pairs, stock_sort = next, pairs, table.sort
-local move, number_type, serial = table.move, math.type, natives.serial
+local move, number_type, sorted_keys = table.move, math.type, natives.sorted_keys
 
 -- The table behind each read-only copy that a property gave.
 local behind_copy = setmetatable({}, { __mode = "k" })
-
-local function made_earlier(a, b)
-  if a == true or b == false then return false end
-  return a == false or b == true or serial(a) < serial(b)
-end
-
--- Numbers, then strings, then false, objects by creation, and true.
-local function sorted_keys(t, extra)
-  local keys, count, ascending, strings, others = {}, 0, true, nil, nil
-  local string_count, other_count = 0, 0
-  local key = extra
-  if key == nil then key = stock_next(t) end
-  while key ~= nil do
-    local kind = type(key)
-    if kind == "number" then
-      count = count + 1
-      keys[count] = key
-      if key ~= count then ascending = false end
-    elseif kind == "string" then
-      string_count = string_count + 1
-      strings = strings or {}
-      strings[string_count] = key
-    else
-      other_count = other_count + 1
-      others = others or {}
-      others[other_count] = key
-    end
-    if extra == nil then key = stock_next(t, key) else key, extra = stock_next(t), nil end
-  end
-  if not ascending then stock_sort(keys) end
-  if strings then
-    stock_sort(strings)
-    keys = count == 0 and strings or move(strings, 1, string_count, count + 1, keys)
-    count = count + string_count
-  end
-  if others then
-    stock_sort(others, made_earlier)
-    move(others, 1, other_count, count + 1, keys)
-  end
-  return keys, count + other_count
-end
 
 -- `next` has no state of its own, so each table's order is kept here. Nothing in an order keeps a
 -- key alive.

@@ -149,11 +149,7 @@ unsafe fn argument(
                 Value::Int(ffi::lua_tointeger(state, index))
             }
             ffi::LUA_TNUMBER => Value::Float(ffi::lua_tonumber(state, index)),
-            ffi::LUA_TSTRING => {
-                let mut length = 0;
-                let bytes = ffi::lua_tolstring(state, index, &raw mut length);
-                super::convert::text(std::slice::from_raw_parts(bytes.cast(), length))
-            }
+            ffi::LUA_TSTRING => super::convert::text(string_at(state, index)),
             _ => {
                 ffi::lua_pushvalue(state, index);
                 ffi::lua_setfield(state, ffi::LUA_REGISTRYINDEX, PASSAGE.as_ptr());
@@ -185,6 +181,17 @@ unsafe fn push(vm: &LuaVm, state: *mut lua_State, value: &Value) -> Outcome<c_in
         }
     }
     Ok(1)
+}
+
+/// The bytes of the string at an index. They last as long as Lua keeps the string.
+#[inline]
+pub(super) unsafe fn string_at<'a>(state: *mut lua_State, index: c_int) -> &'a [u8] {
+    let mut length = 0;
+    // SAFETY: the caller has checked that the value is a string.
+    unsafe {
+        let bytes = ffi::lua_tolstring(state, index, &raw mut length);
+        std::slice::from_raw_parts(bytes.cast(), length)
+    }
 }
 
 unsafe fn clear_passage(state: *mut lua_State) {

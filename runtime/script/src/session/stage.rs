@@ -93,7 +93,7 @@ impl Session {
         let mut history = self.history.borrow_mut();
         history.worlds_made += 1;
         let live = Live { world, ticks: 0, input: Input::default(), identity: history.worlds_made };
-        *self.stage.borrow_mut() = Stage { live: Some(live), ..Stage::new(seed) };
+        self.put_stage_back(Stage { live: Some(live), ..Stage::new(seed) });
         Ok(())
     }
 
@@ -113,6 +113,7 @@ impl Session {
 
     pub(crate) fn put_stage_back(&self, stage: Stage) {
         drop(self.stage.replace(stage));
+        self.watch.pass_tick(self.tick_count());
     }
 
     /// Within a case: drops the world, runs the `before_each` functions in a default one, then `body`.
@@ -206,6 +207,7 @@ impl Session {
             }
             step(&mut **world);
             *ticks += 1;
+            self.watch.pass_tick(Some(*ticks));
             drop(live);
             self.notify(|observer| observer.after_tick(self))?;
         }
@@ -249,6 +251,7 @@ impl Session {
         })?;
         let mut live = self.live()?;
         (live.ticks, live.input) = (snapshot.ticks, snapshot.input.clone());
+        self.watch.pass_tick(Some(snapshot.ticks));
         live.identity = snapshot.identity.unwrap_or(live.identity);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The part of a session that another thread can reach, to stop it or to say where it is stuck.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tickwright_core::Diagnostic;
@@ -20,6 +20,8 @@ struct Shared {
     interrupted: AtomicBool,
     /// The last loop or API call that Rhai code passed.
     rhai_position: AtomicU32,
+    /// The world's tick count when it last ticked or was put in place; `u64::MAX` for no world.
+    tick: AtomicU64,
     whereabouts: Mutex<Whereabouts>,
 }
 
@@ -51,6 +53,7 @@ impl Watch {
             seed,
             interrupted: AtomicBool::new(false),
             rhai_position: AtomicU32::new(0),
+            tick: AtomicU64::new(u64::MAX),
             whereabouts: Mutex::default(),
         }))
     }
@@ -86,7 +89,7 @@ impl Watch {
             case: case.to_owned(),
             kind,
             diagnostic,
-            tick: None,
+            tick: Some(self.0.tick.load(Relaxed)).filter(|&tick| tick != u64::MAX),
             seed: self.0.seed,
             files: Vec::new(),
             repeat_arguments: Vec::new(),
@@ -136,6 +139,10 @@ impl Watch {
 
     pub(crate) fn leave(&self, depth: usize) {
         self.whereabouts().activations.truncate(depth);
+    }
+
+    pub(super) fn pass_tick(&self, tick: Option<u64>) {
+        self.0.tick.store(tick.unwrap_or(u64::MAX), Relaxed);
     }
 
     #[inline]
