@@ -1,6 +1,7 @@
 //! Folds a suite's events into its result. However the suite ended, the result is whole: each
 //! failure has a place and a failed case.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
@@ -94,7 +95,8 @@ impl<'a> Collector<'a> {
         self.add(Event::Failure(failure.into()));
     }
 
-    pub fn finish(mut self, output: String) -> SuiteResult {
+    pub fn finish(mut self, output: &str) -> SuiteResult {
+        let output: String = output.split_inclusive('\n').map(without_thread_id).collect();
         let SuiteResult { cases, failures, .. } = &mut self.result;
         let mut failed: BTreeSet<&str> = failures.iter().map(|it| &*it.failure.case).collect();
         for case in cases.iter_mut().filter(|case| failed.remove(&*case.name)) {
@@ -112,4 +114,14 @@ impl<'a> Collector<'a> {
         self.result.output = output;
         self.result
     }
+}
+
+/// Rust reports a crash as "thread 'main' (4711) has ...", with a number that differs on each run.
+fn without_thread_id(line: &str) -> Cow<'_, str> {
+    let parts = || {
+        let (name, rest) = line.strip_prefix("thread '")?.split_once("' (")?;
+        let (id, rest) = rest.split_once(')')?;
+        id.parse::<u64>().ok().map(|_| format!("thread '{name}'{rest}"))
+    };
+    parts().map_or(line.into(), Cow::Owned)
 }

@@ -125,11 +125,11 @@ impl Shift<'_> {
                 worker = Some(process);
                 running = self.start_next(&mut worker)?;
                 let output = worker.as_mut().map(Process::output).unwrap_or_default();
-                self.observer.finished(index, collector.finish(output));
+                self.observer.finished(index, collector.finish(&output));
                 continue;
             }
             if !matches!(ending, Ending::Abandoned) {
-                self.observer.finished(index, collector.finish(process.output()));
+                self.observer.finished(index, collector.finish(&process.output()));
             }
             if let Ending::Retiring = ending {
                 process.dismiss();

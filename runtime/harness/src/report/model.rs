@@ -146,7 +146,7 @@ impl Run {
 
     /// Says that not everything ran, if so.
     pub fn shortfall(&self) -> Option<String> {
-        let left = self.info.jobs.saturating_sub(self.suites.len());
+        let left = self.info.jobs.checked_sub(self.suites.len()).filter(|left| *left > 0)?;
         let left =
             format!("{left} of {} did not finish", super::text::count(self.info.jobs, "suite"));
         match self.ending {

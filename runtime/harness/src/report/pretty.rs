@@ -50,6 +50,7 @@ impl Pretty {
         }
         if !suite.output.is_empty() && (self.verbose || counts.failed > 0) {
             let heading = format!("output of {}", suite.path);
+            out += if suite.failures.is_empty() { "" } else { "\n" };
             out += &draw::boxed(&heading, &text::printed(&suite.output));
         }
         if counts.failed > 0 { out + "\n" } else { out }

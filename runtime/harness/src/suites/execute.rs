@@ -3,7 +3,7 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use tickwright_core::Diagnostic;
@@ -39,29 +39,16 @@ pub fn execute(plan: &Plan, args: &Args, host: &Host) -> Result<(Run, Exit), Dia
             unwritten: None,
         }),
     };
-    desk.run()?;
-
-    let wanted = desk.wanted.into_inner();
-    let State { mut reporter, mut reported, waiting, unwritten, .. } =
-        desk.state.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let was_cut_short = reported.len() < wanted || wanted == 0;
-    let mut jobs: Vec<usize> = (0..reported.len()).collect();
-    // After Ctrl-C, some results still wait for an earlier suite that will never end.
-    for (job, suite) in waiting.into_iter().filter(|(job, _)| *job < wanted) {
-        reporter.suite(&plan.info, &suite);
-        reported.push(suite);
-        jobs.push(job);
+    let trouble = desk.run().err();
+    let (ending, State { reporter, reported, unwritten, .. }) = desk.close();
+    if let Some(error) = trouble.as_ref().filter(|_| reported.is_empty()) {
+        return Err(error.clone());
     }
-    let ending = match reported.len() == plan.jobs.len() {
-        true => Ending::Complete,
-        false if was_cut_short || exit::is_interrupted() => Ending::Interrupted,
-        false => Ending::FailFast,
-    };
-    remember(plan, jobs.into_iter().zip(&reported));
     let micros = started.elapsed().as_micros() as u64;
     let mut run =
         Run { info: plan.info.clone(), suites: reported, remarks: Vec::new(), ending, micros };
     run.remarks = review(&run, host);
+    run.remarks.extend(trouble.map(Remark::error));
     let is_filming = plan.jobs.iter().any(|job| job.settings.record.is_some());
     let kept = if is_filming { close_unfinished(&run) } else { save_ledgers(&run) };
     // The verdict stands, even where `runs/` cannot be written.
@@ -90,7 +77,7 @@ struct State<'a> {
     unwritten: Option<Diagnostic>,
 }
 
-impl Desk<'_> {
+impl<'a> Desk<'a> {
     fn run(&self) -> Result<(), Diagnostic> {
         let (running, over) = mpsc::channel::<()>();
         let result = std::thread::scope(|scope| {
@@ -104,6 +91,27 @@ impl Desk<'_> {
         });
         lock(&self.state).progress.hide();
         result
+    }
+
+    /// Reports what is left, notes the results for later runs, and says why the run ended.
+    fn close(self) -> (Ending, State<'a>) {
+        let (plan, wanted) = (self.plan, self.wanted.into_inner());
+        let mut state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let was_cut_short = state.reported.len() < wanted || wanted == 0;
+        let mut jobs: Vec<usize> = (0..state.reported.len()).collect();
+        // After Ctrl-C, some results still wait for an earlier suite that will never end.
+        for (job, suite) in state.waiting.extract_if(..wanted, |_, _| true) {
+            state.reporter.suite(&plan.info, &suite);
+            state.reported.push(suite);
+            jobs.push(job);
+        }
+        remember(plan, jobs.into_iter().zip(&state.reported));
+        let ending = match state.reported.len() == plan.jobs.len() {
+            true => Ending::Complete,
+            false if was_cut_short || exit::is_interrupted() => Ending::Interrupted,
+            false => Ending::FailFast,
+        };
+        (ending, state)
     }
 }
 

@@ -237,7 +237,9 @@ fn locate(paths: Vec<PathBuf>) -> Vec<Suite> {
         let history = histories.entry(root.clone()).or_insert_with(|| History::load(&root));
         let past = history.get(&file).cloned().unwrap_or_default();
         let origin = Origin { index: 0, root, file, key: project.suite_key(&path) };
-        Suite { shown, runs_folder: origin.key.clone(), path, origin, past }
+        // Settings travel as JSON, which has no room for a name that is not UTF-8.
+        let runs_folder = origin.key.to_string_lossy().into_owned().into();
+        Suite { shown, runs_folder, path, origin, past }
     };
     paths.into_iter().map(locate).collect()
 }

@@ -189,6 +189,7 @@ fn output_is_the_same_on_every_run_and_at_any_width() {
         ),
         ("suites/t_4.rhai", "complain(\"warned\"); plant(\"panic\"); ticks(1);"),
         ("suites/t_5.lua", PASS),
+        ("suites/t_6.lua", "plant('overflow') ticks(1)"),
     ]);
     let run = |arguments: &[&str]| {
         Ran::of(project.command(arguments).env("TEST_HOST_BANNER", "1")).exits(1)

@@ -194,3 +194,16 @@ fn a_terminal_gets_colour_and_live_progress() {
         ("PASS suites/t_slow.lua  1 case\n1 passed, 0 failed\n", "")
     );
 }
+
+#[test]
+fn a_worker_that_cannot_be_started_in_mid_run_leaves_the_reports() {
+    let project = Project::new(&[
+        ("suites/t_a.lua", &format!("os.remove('host') {PASS}")),
+        ("suites/t_b.lua", PASS),
+    ]);
+    Ran::of(project.program("cp").args([HOST, "host"])).exits(0);
+    let mut command = project.program("./host");
+    command.args(["-j", "1", "--junit", "out.xml"]).env("TEST_HOST_GLOBAL_STATE", "1");
+    Ran::of(&mut command).ends("1 passed, 1 failed").prints("cannot start a worker");
+    assert!(project.read("out.xml").contains("cannot start a worker"));
+}

@@ -154,3 +154,13 @@ fn suites_of_one_name_keep_their_pictures_apart() {
     let ran = Project::new(&[("suites/t_a.lua", FAIL), ("suites/t_a.rhai", FAIL)]).run(&[]);
     ran.prints("runs/t_a/failure-1.png").prints("runs/t_a-2/failure-1.png");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_suite_whose_name_is_not_utf8_runs() {
+    use std::os::unix::ffi::OsStrExt;
+    let project = Project::new(&[("suites/t_a.lua", PASS)]);
+    let name = std::ffi::OsStr::from_bytes(b"t_caf\xe9.lua");
+    std::fs::write(project.path("suites").join(name), FAIL).unwrap();
+    project.run(&[]).ends("1 passed, 1 failed").prints("FAIL it breaks");
+}

@@ -58,7 +58,8 @@ fn a_missing_or_doubled_shard_fails_the_merge() {
     project
         .run(&["report", "1.json", "3.json", "--junit", "all.xml"])
         .exits(1)
-        .prints("shard 2/3 is missing");
+        .prints("shard 2/3 is missing")
+        .omits("interrupted");
     assert!(project.read("all.xml").contains("shard 2/3 is missing"));
     project
         .run(&["report", "1.json", "2.json", "3.json", "1.json"])
