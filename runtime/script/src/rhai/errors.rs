@@ -89,7 +89,7 @@ fn explain(session: &Session, trace: &Trace, mut error: EvalAltResult) -> Diagno
             Diagnostic::new(convert::glimpse(session, thrown).to_text())
         }
         EvalAltResult::ErrorVariableNotFound(name, _) => {
-            return session.undefined(trace, "variable", &name, &[]);
+            return undefined_variable(session, trace, &name);
         }
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
             match misnamed_function(session, trace, &call) {
@@ -134,4 +134,13 @@ fn misnamed_function(session: &Session, trace: &Trace, call: &str) -> Option<Dia
         .any(|at| chunk.text(at.wrapping_sub(1)) == "fn");
     let is_known = is_defined || built_in.iter().any(|known| known == name);
     (!is_known).then(|| session.undefined(trace, "function", name, &built_in))
+}
+
+fn undefined_variable(session: &Session, trace: &Trace, name: &str) -> Diagnostic {
+    let error = session.undefined(trace, "variable", name, &[]);
+    let declared = trace.innermost().and_then(|frame| frame.chunk.declaration(name, usize::MAX));
+    let Some(declared) = declared else { return error };
+    error.label(trace.span(0, declared), "declared here, out of reach").help(format!(
+        "a `fn` sees only its parameters; for a top-level `const`, write `global::{name}`"
+    ))
 }
