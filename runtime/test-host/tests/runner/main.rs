@@ -4,8 +4,11 @@ mod believed;
 #[cfg(unix)]
 mod browser;
 mod command_line;
+mod embedding;
+mod goldens;
 #[cfg(unix)]
 mod processes;
+mod recording;
 mod reports;
 mod selection;
 mod shards;
