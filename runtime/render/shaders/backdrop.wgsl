@@ -62,17 +62,18 @@ fn coverage(depth: i32) -> i32 {
 }
 
 fn sunlit_sky(x: i32, row: Row) -> u32 {
-    let reach = 6 * frame.sun_radius;
-    let dx = abs(x - frame.sun_x);
-    let dy = abs(row.y - frame.sun_y);
-    if max(dx, dy) >= reach {
+    // In half cells, from the corner that the sun is centred on.
+    let radius = 2 * frame.sun_radius;
+    let dx = abs(2 * (x - frame.sun_x) + 1);
+    let dy = abs(2 * (row.y - frame.sun_y) + 1);
+    if max(dx, dy) >= 6 * radius {
         return row.sky;
     }
     // The squared distance, with the sun's rim at 256.
-    let away = ((dx * dx + dy * dy) << 8u) / (frame.sun_radius * frame.sun_radius);
+    let away = ((dx * dx + dy * dy) << 8u) / (radius * radius);
     let halo = max(256 - away / 36, 0);
     let sky = blend(row.sky, 0xfff3d6u, (((halo * halo * halo) >> 8u) * 150 / (away + 400)) >> 7u);
-    return blend(sky, 0xfffdf0u, coverage(7 + (((256 - away) * frame.sun_radius) >> 5u)));
+    return blend(sky, 0xfffdf0u, coverage(8 + (((256 - away) * frame.sun_radius) >> 5u)));
 }
 
 fn open_sky(column: i32, x: i32, row: Row) -> u32 {
@@ -145,11 +146,11 @@ fn backdrop(column: i32, x: i32, row: Row, levels: vec3i) -> u32 {
             return far;
         }
     }
-    let wall = ramp(CAVE_RAMP, i32(noise(x, row.y) >> 24u));
+    let wall = ramp(CAVE_RAMP, i32(noise(x >> frame.grain_shift, row.y >> frame.grain_shift) >> 24u));
     let lit = illuminate(wall, levels, vec3i(112, 132, 184));
     if levels.x + levels.y + levels.z == 0 {
         return lit;
     }
-    let sunbeam = (vec3i(14, 20, 26) * (levels.x * levels.x)) >> vec3u(16u);
+    let sunbeam = (vec3i(34, 38, 36) * (levels.x * levels.x)) >> vec3u(16u);
     return blend(expose(lit, vec3i(256), glow(levels) + sunbeam), far, outdoors);
 }

@@ -34,7 +34,8 @@ fn is_bough(x: i32, y: i32) -> bool {
 
 // The pattern of a powder or a solid, from 0 to 7.
 fn grain(x: i32, y: i32, m: i32) -> i32 {
-    return i32((art(ART_GRAIN + (y & (TILE - 1)) * TILE + (x & (TILE - 1))) >> u32(3 * (m - COAL))) & 7u);
+    let shades = art(ART_GRAIN + in_tile(x >> frame.grain_shift, y >> frame.grain_shift));
+    return i32((shades >> u32(3 * (m - COAL))) & 7u);
 }
 
 // Frost or red heat. Cracks glow hotter than faces, so that the pattern still shows.
@@ -142,7 +143,8 @@ fn lit_cell(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
     }
     if m == AIR && material(x, row.above) == WOOD && is_bough(x, row.above) {
         // Needles hang under a bough.
-        return illuminate(ramp(MOSS_RAMP, 1 + (speckle(x, row.y) >> 6u)), levels, ambient(column, row.y));
+        let needles = ramp(MOSS_RAMP, 1 + (speckle(x, row.y) >> 6u));
+        return illuminate(needles, levels, ambient(column, row.y)) | (u32(WOOD + 1) << LAYER);
     }
     let behind = backdrop(column, x, row, levels);
     if (m == AIR) | (m == BLOCK) {

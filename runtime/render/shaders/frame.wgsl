@@ -16,6 +16,8 @@ struct Frame {
     picture_height: i32,
     // Pixels a cell; 1 when zoomed out.
     zoom: i32,
+    // Log2 of how much textures are enlarged, so that zooming out does not turn them to static.
+    grain_shift: u32,
     // Switches, 0 or 1.
     rounded: i32,
     lit: i32,
@@ -94,9 +96,13 @@ fn material(x: i32, y: i32) -> i32 {
     return cell_byte(y * frame.stride + x) & 15;
 }
 
+fn in_tile(x: i32, y: i32) -> i32 {
+    return (y & (TILE - 1)) * TILE + (x & (TILE - 1));
+}
+
 // Four bytes: white noise, soft blotches, a net of ripples, and the shade of the cave wall.
 fn noise(x: i32, y: i32) -> u32 {
-    return art(ART_NOISE + (y & (TILE - 1)) * TILE + (x & (TILE - 1)));
+    return art(ART_NOISE + in_tile(x, y));
 }
 
 fn speckle(x: i32, y: i32) -> i32 {

@@ -132,9 +132,10 @@ fn illuminate(colour: u32, levels: vec3i, ambient: vec3i) -> u32 {
     if dark {
         return dimmed(colour, day);
     }
-    // Lamps and fires count for little in the sun.
-    let warm = vec3i(820, 640, 280) * strength.y + vec3i(760, 270, 0) * strength.z;
-    return expose(colour, day + ((warm * (272 - day.y)) >> vec3u(16u)), vec3i(0));
+    // Lamps and fires count for little in the sun, and on what is pale already.
+    let room = ((272 - day.y) * (280 - channels(colour).y)) >> 8u;
+    let warm = vec3i(860, 660, 280) * strength.y + vec3i(800, 280, 0) * strength.z;
+    return expose(colour, day + ((warm * room) >> vec3u(16u)), vec3i(0));
 }
 
 // The haze in the air around lamps and fires.

@@ -48,32 +48,42 @@ fn layer_of(entry: u32) -> u32 {
     return (entry >> LAYER) & 15u;
 }
 
-fn weighted(entry: u32, weight: i32) -> vec4i {
-    return vec4i(channels(entry) * weight, weight);
-}
-
-fn mean(sum: vec4i) -> u32 {
-    let c = (sum.xyz * (0x100000 / max(sum.w, 1)) + 0x80000) >> vec3u(20u);
-    return u32((c.x << 16u) | (c.y << 8u) | c.z);
-}
-
-// Where layers meet: the top one is cut along a contour of its share, which rounds its corners.
-fn contour(a: u32, b: u32, c: u32, d: u32, right: i32, down: i32) -> u32 {
-    let top = max(max(layer_of(a), layer_of(b)), max(layer_of(c), layer_of(d)));
-    let sum_a = weighted(a, ((256 - right) * (256 - down)) >> 6u);
-    let sum_b = weighted(b, (right * (256 - down)) >> 6u);
-    let sum_c = weighted(c, ((256 - right) * down) >> 6u);
-    let sum_d = weighted(d, (right * down) >> 6u);
-    let inside = sum_a * i32(layer_of(a) == top) + sum_b * i32(layer_of(b) == top)
-        + sum_c * i32(layer_of(c) == top) + sum_d * i32(layer_of(d) == top);
-    let outside = sum_a + sum_b + sum_c + sum_d - inside;
-    if outside.w == 0 {
-        return mean(inside);
-    }
+// How much of a pixel a layer covers, given its share of the weight there, in 1024ths.
+fn cut(layer: i32, weight: i32) -> i32 {
     // Gases have no edge to sharpen.
-    let sharpness = select(frame.zoom, 1, i32(top) <= STEAM + 1);
-    let share = clamp(128 + (((inside.w - 440) * sharpness) >> 2u), 0, min(inside.w, 256));
-    return blend(mean(outside), mean(inside), share);
+    let sharpness = select(frame.zoom, 1, layer <= STEAM + 1);
+    return clamp(128 + (((weight - 440) * sharpness) >> 2u), 0, min(weight, 256));
+}
+
+fn largest(values: vec4i) -> i32 {
+    return max(max(values.x, values.y), max(values.z, values.w));
+}
+
+// The mean of four colours by these weights.
+fn mean(a: u32, b: u32, c: u32, d: u32, weights: vec4i) -> u32 {
+    let sum = channels(a) * weights.x + channels(b) * weights.y + channels(c) * weights.z + channels(d) * weights.w;
+    let colour = (sum * (0x100000 / max(dot(weights, vec4i(1)), 1)) + 0x80000) >> vec3u(20u);
+    return u32((colour.x << 16u) | (colour.y << 8u) | colour.z);
+}
+
+// Where layers meet, each is cut along a contour of its weight, which rounds its corners.
+fn contour(a: u32, b: u32, c: u32, d: u32, right: i32, down: i32) -> u32 {
+    let layers = vec4i(vec4u(layer_of(a), layer_of(b), layer_of(c), layer_of(d)));
+    let across = vec4i(256 - right, right, 256 - right, right);
+    let weights = (across * vec4i(256 - down, 256 - down, down, down)) >> vec4u(6u);
+    // From the lowest layer up, each over those before it.
+    var colour = 0u;
+    var below = 0;
+    var layer = -1;
+    while layer < largest(layers) {
+        layer = 15 - largest(select(vec4i(0), 15 - layers, layers > vec4i(layer)));
+        let own = select(vec4i(0), weights, layers == vec4i(layer));
+        let weight = dot(own, vec4i(1));
+        let share = select(cut(layer, weight * 1024 / max(weight + below, 1)), 256, below == 0);
+        colour = blend(colour, mean(a, b, c, d, own), share);
+        below += weight;
+    }
+    return colour;
 }
 
 fn rounded_pixel(record: i32, line: Scanline) -> u32 {

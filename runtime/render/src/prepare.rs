@@ -35,6 +35,7 @@ impl Prepared {
     pub fn new(world: &World, shot: &Shot) -> Result<Self, Error> {
         let axes = Axis::both(world, shot)?;
         let [across, down] = &axes;
+        let grain_shift = across.cells_a_pixel().ilog2();
         let frame = Frame {
             width: across.length,
             height: down.length,
@@ -43,13 +44,14 @@ impl Prepared {
             picture_width: shot.width as i32,
             picture_height: shot.height as i32,
             zoom: across.zoom(),
+            grain_shift,
             rounded: (shot.look == Look::Smooth).into(),
             lit: (shot.light && !shot.thermal).into(),
             thermal: shot.thermal.into(),
             grid_width: across.cells.len() as i32,
             grid_height: down.cells.len() as i32,
             // Texels grow as the view widens, so that the light map stays small beside the picture.
-            light_shift: if across.zoom() > 1 { 1 } else { 2 + across.cells_a_pixel().ilog2() },
+            light_shift: if across.zoom() > 1 { 1 } else { 2 + grain_shift },
             ..Frame::default()
         };
         let [columns, rows] = axes.each_ref().map(|axis| {

@@ -85,7 +85,7 @@ impl Scenery {
         });
         record[index(shader::ROW_SKY)] = sky as i32;
 
-        let (band_height, lowest) = (self.cells(19), self.cells(44));
+        let (band_height, lowest) = (self.cells(19), self.cells(48));
         let band = (above - lowest).div_euclid(band_height);
         let rise = (above - lowest).rem_euclid(band_height) * FINE;
         record[index(shader::ROW_CLOUD_BAND)] = 3 * band.rem_euclid(shader::CLOUD_BANDS.0);
