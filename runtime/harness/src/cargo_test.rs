@@ -15,7 +15,8 @@ use crate::commands::test::Args;
 use crate::exit::Exit;
 use crate::host::Host;
 use crate::pool::{self, Observer, lock};
-use crate::report::{Pretty, Run, RunInfo, SuiteResult, draw};
+use crate::report::{Pretty, Run, RunInfo, Shard, SuiteResult, draw};
+use crate::suites::goldens::save_ledgers;
 use crate::suites::review::review;
 use crate::suites::{Plan, SelectArgs};
 use crate::{cli, shell};
@@ -74,7 +75,8 @@ struct Options {
 /// `--require`, `--seed`, `--threads`, `--gpu`, `--timeout` and `--memory`.
 ///
 /// The target also has the whole command line of [`main`](crate::main), so a project needs no
-/// binary for it: `cargo test --test suites -- --cli --help`.
+/// binary for it: `cargo test --test suites -- --cli --help`. There, as in any host, suites are
+/// looked for in `suites/` unless a path is given.
 pub fn cargo_test<S: Simulation>(folder: impl AsRef<Path>) -> ExitCode {
     if let Some(status) = pool::serve_if_asked::<S>() {
         return status;
@@ -129,12 +131,26 @@ fn run(folder: &Path, runner: &Arguments, host: &Host) -> Result<ExitCode, Diagn
 
     let mut suites = std::mem::take(&mut *lock(&post.results));
     suites.sort_by_key(|suite| suite.index);
-    let info = RunInfo { filtered: order.len() < plan.jobs.len(), ..plan.info.clone() };
+    let is_sound = suites.is_empty() || close(&plan, suites, runner, host)?;
+    Ok(if is_sound && !conclusion.has_failed() { ExitCode::SUCCESS } else { FAILED.into() })
+}
+
+/// Does what follows any run of suites, and tells whether nothing is amiss between them.
+fn close(
+    plan: &Plan,
+    suites: Vec<SuiteResult>,
+    runner: &Arguments,
+    host: &Host,
+) -> Result<bool, Diagnostic> {
+    let count = plan.jobs.len();
+    // Nextest starts a process for each test. As shards, they keep each other's golden ledgers.
+    let shard = runner.exact.then(|| Shard { index: suites[0].index + 1, count });
+    let info = RunInfo { filtered: suites.len() < count, shard, ..plan.info.clone() };
     let run = Run { info, suites, ..Run::default() };
-    let remarks = if order.is_empty() { Vec::new() } else { review(&run, host) };
+    let remarks = review(&run, host);
     remarks.iter().for_each(|remark| draw::print_aside(&draw::remark(remark)));
-    let has_failed = conclusion.has_failed() || remarks.iter().any(|remark| remark.fails);
-    Ok(if has_failed { FAILED.into() } else { ExitCode::SUCCESS })
+    save_ledgers(&run)?;
+    Ok(!remarks.iter().any(|remark| remark.fails))
 }
 
 fn suite_args(folder: &Path, runner: &Arguments) -> Result<Args, Diagnostic> {

@@ -137,6 +137,7 @@ fn errors(api: &mut Api<Zoo>) {
     api.function("ticket(code)", "Its number.", |_: &Zoo, code: String| {
         code.parse::<u32>().map_err(BadTicket)
     });
+    api.function("feed()", "Never works.", |_: &Zoo| Err::<u8, _>("the hay is wet".to_owned()));
     api.function("close()", "Never works.", |_: &mut Zoo| -> Result<()> {
         Err("the zoo never closes".into())
     });

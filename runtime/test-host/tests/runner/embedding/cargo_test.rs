@@ -89,6 +89,20 @@ fn options_come_from_a_variable() {
 }
 
 #[test]
+fn goldens_can_be_accepted_after_one_process_or_one_for_each_test() {
+    let each: &[&[&str]] = &[&["--exact", "suites/t_a.lua"], &["--exact", "suites/t_b.rhai"]];
+    for runs in [&[&[][..]], each] {
+        let golden = "golden(\"text\", \"hello\");";
+        let project = Project::new(&[("suites/t_a.lua", golden), ("suites/t_b.rhai", golden)]);
+        for arguments in runs {
+            run(&project, arguments).exits(101).prints("-- --cli goldens accept");
+        }
+        run(&project, &["--cli", "goldens", "accept"]).exits(0).prints("2 goldens accepted");
+        run(&project, &[]).exits(0);
+    }
+}
+
+#[test]
 fn two_suites_that_share_a_golden_fail_the_run() {
     let golden = "golden(\"text\", \"hello\");";
     let project = Project::new(&[("suites/t_a.lua", golden), ("suites/t_a.rhai", golden)]);

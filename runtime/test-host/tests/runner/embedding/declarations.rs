@@ -65,6 +65,7 @@ fn a_struct_refuses_what_its_type_does_not_have() {
 fn a_hosts_errors_land_on_the_callers_span() {
     fails("zoo", "ticks(1);\n  ‸close();", &["the zoo never closes"]);
     fails("zoo", r#"‸ticket("x");"#, &["the ticket cannot be read", "caused by: invalid digit"]);
+    fails("zoo", "‸feed();", &["the hay is wet"]);
     let full = r#"new_world(#{ pens: 0 }); admit(‸#{ name: "yak", diet: "hay" });"#;
     fails("zoo", full, &["every pen is taken", "help: build one"]);
     fails("zoo", "ticks(1);\nzoo.‸pens = 1;", &["pens are never pulled down"]);
