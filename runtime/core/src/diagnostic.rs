@@ -16,7 +16,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// What went wrong, where, and what to do about it.
 ///
 /// ```
-/// use tickwright_core::Diagnostic;
+/// # use tickwright_core as tickwright;
+/// use tickwright::Diagnostic;
 ///
 /// let error = Diagnostic::new("no door is called `frnt`")
 ///     .blame("door")

@@ -1,6 +1,8 @@
 //! Typed references from scripts to things in a world.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use serde::de::{self, EnumAccess, IgnoredAny, VariantAccess};
@@ -21,13 +23,15 @@ pub trait Entity: 'static {
 /// kind, from the current world, and alive.
 ///
 /// ```
-/// use tickwright_core::{Entity, Handle};
+/// # use tickwright_core as tickwright;
+/// use tickwright::{Entity, Handle};
 ///
 /// struct Ship;
 /// impl Entity for Ship {
 ///     const KIND: &'static str = "ship";
 /// }
-/// assert_eq!(Handle::<Ship>::new(7).id(), 7);
+/// let fleet = std::collections::BTreeSet::from([7, 2].map(Handle::<Ship>::new));
+/// assert_eq!(fleet.first().map(|ship| ship.id()), Some(2));
 /// ```
 pub struct Handle<E> {
     id: u64,
@@ -57,6 +61,26 @@ impl<E> Copy for Handle<E> {}
 impl<E> PartialEq for Handle<E> {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
+    }
+}
+
+impl<E> Eq for Handle<E> {}
+
+impl<E> PartialOrd for Handle<E> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<E> Ord for Handle<E> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.id.cmp(&other.id)
+    }
+}
+
+impl<E> Hash for Handle<E> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.id.hash(hasher);
     }
 }
 

@@ -7,7 +7,8 @@ use crate::{Diagnostic, limits};
 /// Rows of 8-bit RGBA pixels, top row first, alpha not premultiplied.
 ///
 /// ```
-/// use tickwright_core::Image;
+/// # use tickwright_core as tickwright;
+/// use tickwright::Image;
 ///
 /// let image = Image::new(2, 1, vec![255, 0, 0, 255, 0, 0, 255, 255])?;
 /// assert_eq!(image.pixel(1, 0), Some([0, 0, 255, 255]));

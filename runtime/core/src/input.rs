@@ -9,7 +9,8 @@ use crate::Point;
 /// The player's input for one tick, by the names that the host declared.
 ///
 /// ```
-/// let mut input = tickwright_core::Input::default();
+/// # use tickwright_core as tickwright;
+/// let mut input = tickwright::Input::default();
 /// input.press("jump");
 /// input.release("jump");
 /// assert!(input.held("jump") && input.pressed("jump"));

@@ -32,7 +32,8 @@ impl Default for Setup {
 ///
 /// ```
 /// use std::time::Duration;
-/// use tickwright_core::{Api, Result, Setup, Simulation, State};
+/// # use tickwright_core as tickwright;
+/// use tickwright::{Api, Result, Setup, Simulation, State};
 ///
 /// struct Tank {
 ///     litres: u32,

@@ -44,6 +44,19 @@ impl FromStr for Gpu {
 }
 
 /// One picture to draw.
+///
+/// ```
+/// # use tickwright_core as tickwright;
+/// use tickwright::{Image, Result, View};
+///
+/// fn draw_beacon(view: &View) -> Result<Image> {
+///     let red = if view.frame % 60 < 30 { 255 } else { 0 };
+///     let pixels = view.width as usize * view.height as usize;
+///     Ok(Image::new(view.width, view.height, [red, 0, 0, 255].repeat(pixels))?)
+/// }
+/// assert_eq!(draw_beacon(&View::new(4, 3))?.pixel(0, 0), Some([255, 0, 0, 255]));
+/// # Ok::<(), tickwright::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct View {
     /// The picture's width in pixels, within the limit.
@@ -103,7 +116,8 @@ impl View {
 /// What it holds must never show in a picture of another world.
 ///
 /// ```
-/// let mut cache = tickwright_core::Cache::default();
+/// # use tickwright_core as tickwright;
+/// let mut cache = tickwright::Cache::default();
 /// cache.get_or_make(|| Ok(Vec::<u8>::new()))?.push(1);
 /// assert_eq!(cache.get_or_make(|| Ok(Vec::<u8>::new()))?, &[1]);
 /// # Ok::<(), tickwright_core::Error>(())

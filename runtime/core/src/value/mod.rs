@@ -24,7 +24,8 @@ pub type Map = BTreeMap<Key, Value>;
 /// because Lua cannot tell them apart.
 ///
 /// ```
-/// use tickwright_core::Value;
+/// # use tickwright_core as tickwright;
+/// use tickwright::Value;
 ///
 /// let value = Value::of(&[0.1_f32, 2.0])?;
 /// assert_eq!(value.to_string(), "[0.1, 2.0]");
