@@ -10,7 +10,8 @@ local function blob(x, y, wide, tall, material, top)
   for row = math.max(y - tall, top or 0), math.min(y + tall, world.height - 1) do
     local reach = math.floor(wide * math.sqrt(1 - ((row - y) / (tall + 1)) ^ 2))
     local sway = math.abs((row + x) % 14 - 7) // 2
-    rect(math.max(x - reach + sway, 0), row, math.min(x + reach + sway, world.width - 1), row, material)
+    local left, right = math.max(x - reach + sway, 0), math.min(x + reach + sway, world.width - 1)
+    rect(left, row, right, row, material)
   end
 end
 
@@ -83,11 +84,16 @@ bot.x, bot.y, bot.tool = 112, 52, "blow"
 bot.bag = { sand = 900, ore = 140 }
 pointer(126, 72)
 
-press("use")
-ticks(30)
+hold("use", 40)
+rect(144, 122, 151, 133, SAND)
+scatter(144, 122, 151, 133, ORE, 0.3)
+ticks(40)
 
 -- Last, so that the magma has not set yet and the beacon has only just caught.
 blob(228, 136, 42, 19, MAGMA, 143)
 rect(262, 80, 271, 83, COAL)
 set_temp(262, 80, 271, 83, 900)
-ticks(16)
+ticks(8)
+pointer(126, 70)
+press("use")
+ticks(5)

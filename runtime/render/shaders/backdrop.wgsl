@@ -146,11 +146,12 @@ fn backdrop(column: i32, x: i32, row: Row, levels: vec3i) -> u32 {
             return far;
         }
     }
-    let wall = ramp(CAVE_RAMP, i32(noise(x >> frame.grain_shift, row.y >> frame.grain_shift) >> 24u));
-    let lit = illuminate(wall, levels, vec3i(112, 132, 184));
+    let wall = ramp(CAVE_RAMP,
+        i32(noise(x >> frame.grain_shift, row.y >> frame.grain_shift) >> 24u));
+    let lit = illuminate(wall, levels, vec3i(112, 132, 184), 200);
     if levels.x + levels.y + levels.z == 0 {
         return lit;
     }
-    let sunbeam = (vec3i(34, 38, 36) * (levels.x * levels.x)) >> vec3u(16u);
+    let sunbeam = (vec3i(12, 20, 28) * (levels.x * levels.x)) >> vec3u(16u);
     return blend(expose(lit, vec3i(256), glow(levels) + sunbeam), far, outdoors);
 }

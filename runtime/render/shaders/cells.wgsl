@@ -27,7 +27,8 @@ fn is_bough(x: i32, y: i32) -> bool {
     if (min(x, y) < 1) | (x >= frame.width - 1) | (y >= frame.height - 1) {
         return false;
     }
-    let thin = (material(x, y) == WOOD) & (material(x, y - 1) != WOOD) & (material(x, y + 1) != WOOD);
+    let thin = (material(x, y) == WOOD) & (material(x, y - 1) != WOOD)
+        & (material(x, y + 1) != WOOD);
     return thin & ((material(x - 1, y - 1) == WOOD) | (material(x + 1, y - 1) == WOOD)
         | (material(x - 1, y + 1) == WOOD) | (material(x + 1, y + 1) == WOOD));
 }
@@ -76,7 +77,8 @@ fn submersion(x: i32, y: i32) -> i32 {
     for (var up = 2; depth < 5; up += 2 + 2 * depth) {
         // Looking up both diagonals sees past whatever floats on it or falls into it.
         let above = max(y - up - ((wobble * up) >> 3u), 0);
-        if min(material(max(x - up, 0), above), material(min(x + up, frame.width - 1), above)) <= AIR {
+        if min(material(max(x - up, 0), above),
+            material(min(x + up, frame.width - 1), above)) <= AIR {
             break;
         }
         depth += 1;
@@ -106,7 +108,8 @@ fn magma(x: i32, row: Row) -> u32 {
 
 fn flame(x: i32, row: Row, behind: u32) -> u32 {
     // Tongues rise through the fire; it is white where most fire lies overhead.
-    let lick = blotch(x * 7, row.y * 2 + frame.clock) + (speckle(x, row.y + (frame.clock >> 1u)) >> 2u);
+    let lick = blotch(x * 7, row.y * 2 + frame.clock)
+        + (speckle(x, row.y + (frame.clock >> 1u)) >> 2u);
     let overhead = i32(material(x, row.above) == FIRE) + i32(material(x, max(row.y - 3, 0)) == FIRE)
         + i32(material(x, max(row.y - 6, 0)) == FIRE);
     let shade = ((lick * 11) >> 8u) + 2 * overhead - 2;
@@ -120,7 +123,8 @@ fn steam(x: i32, y: i32) -> u32 {
 
 // Open ground is bright, and dims through coloured strata until only lamps show it well.
 fn ambient(column: i32, y: i32) -> vec3i {
-    return channels(art(ART_STRATA + clamp(y - table(column + COLUMN_HORIZON), 0, STRATA_DEPTH - 1)));
+    return channels(art(ART_STRATA
+        + clamp(y - table(column + COLUMN_HORIZON), 0, STRATA_DEPTH - 1)));
 }
 
 fn thermal_cell(column: i32, x: i32, row: Row, m: i32) -> u32 {
@@ -129,7 +133,8 @@ fn thermal_cell(column: i32, x: i32, row: Row, m: i32) -> u32 {
         return blend(colour, 0u, 110);
     }
     // An outline keeps shapes readable where all is equally warm.
-    let outline = (material(x, row.above) != m) | (material(table(column + COLUMN_LEFT), row.y) != m);
+    let outline = (material(x, row.above) != m)
+        | (material(table(column + COLUMN_LEFT), row.y) != m);
     return blend(colour, 0xffffffu, 28 * i32(outline));
 }
 
@@ -138,13 +143,14 @@ fn lit_cell(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
         return magma(x, row);
     }
     if (m >= COAL) & (m != BLOCK) {
-        let colour = illuminate(solid(column, x, row, m), levels, ambient(column, row.y));
+        let warmth = select(256, 104, (m > COAL) & (m < WOOD));
+        let colour = illuminate(solid(column, x, row, m), levels, ambient(column, row.y), warmth);
         return tinted(colour, x, row.y, m);
     }
     if m == AIR && material(x, row.above) == WOOD && is_bough(x, row.above) {
         // Needles hang under a bough.
         let needles = ramp(MOSS_RAMP, 1 + (speckle(x, row.y) >> 6u));
-        return illuminate(needles, levels, ambient(column, row.y)) | (u32(WOOD + 1) << LAYER);
+        return illuminate(needles, levels, ambient(column, row.y), 256) | (u32(WOOD + 1) << LAYER);
     }
     let behind = backdrop(column, x, row, levels);
     if (m == AIR) | (m == BLOCK) {
@@ -159,7 +165,8 @@ fn lit_cell(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
     } else {
         veil = liquid(x, row, m);
     }
-    return cover(behind, illuminate(veil, levels, vec3i(136, 144, 168)) | (veil & 0xff000000u));
+    let lit = illuminate(veil, levels, vec3i(136, 144, 168), 170);
+    return cover(behind, lit | (veil & 0xff000000u));
 }
 
 fn shade_cell(i: i32, row: Row) -> u32 {
@@ -173,7 +180,8 @@ fn shade_cell(i: i32, row: Row) -> u32 {
     var levels = vec3i(255, 0, 0);
     if frame.lit == 1 {
         let across = table(column + COLUMN_LIGHT);
-        levels = light_between((row.light >> 3u) + (across >> 3u), u32(across & 7), u32(row.light & 7));
+        levels = light_between((row.light >> 3u) + (across >> 3u), u32(across & 7),
+            u32(row.light & 7));
     }
     var entry = lit_cell(column, x, row, m, levels) | layer;
     if m == BLOCK {

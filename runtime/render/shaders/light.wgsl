@@ -44,7 +44,8 @@ fn source(at_x: i32, at_y: i32) -> vec3i {
     if m == BLOCK {
         let kind = table(frame.blocks + (y >> 2u) * frame.blocks_stride + (x >> 2u)) & 3;
         let medium = select(select(CLEAR, MURKY, kind == PLAIN_BLOCK), OPAQUE, kind == WALL_BLOCK);
-        return vec3i(select(0, 255, kind == LAMP_BLOCK), select(0, 190, kind == FURNACE_BLOCK), i32(medium));
+        return vec3i(select(0, 255, kind == LAMP_BLOCK), select(0, 190, kind == FURNACE_BLOCK),
+            i32(medium));
     }
     if m >= CLAY {
         return vec3i(0, 0, i32(OPAQUE));
@@ -68,7 +69,8 @@ fn is_pinched(x: i32, y: i32) -> bool {
     if (frame.light_shift > 1u) | (x + 2 >= frame.width) | (y < 1) | (y + 2 >= frame.height) {
         return false;
     }
-    return (is_rock(x + 2, y) && is_rock(x + 1, y - 1)) || (is_rock(x + 2, y + 1) && is_rock(x + 1, y + 2));
+    return (is_rock(x + 2, y) && is_rock(x + 1, y - 1))
+        || (is_rock(x + 2, y + 1) && is_rock(x + 1, y + 2));
 }
 
 fn is_rock(x: i32, y: i32) -> bool {
@@ -113,13 +115,17 @@ fn light_between(first: i32, right: u32, down: u32) -> vec3i {
     let share_a = 64u - share_b - share_c - share_d;
     let ends = 255u | (255u << FIRELIGHT);
     let middle = 255u << LAMPLIGHT;
-    let outer = (a & ends) * share_a + (b & ends) * share_b + (c & ends) * share_c + (d & ends) * share_d;
-    let inner = (a & middle) * share_a + (b & middle) * share_b + (c & middle) * share_c + (d & middle) * share_d;
-    return vec3i(i32((outer >> 6u) & 255u), i32(inner >> (LAMPLIGHT + 6u)), i32(outer >> (FIRELIGHT + 6u)));
+    let outer = (a & ends) * share_a + (b & ends) * share_b + (c & ends) * share_c
+        + (d & ends) * share_d;
+    let inner = (a & middle) * share_a + (b & middle) * share_b + (c & middle) * share_c
+        + (d & middle) * share_d;
+    return vec3i(i32((outer >> 6u) & 255u), i32(inner >> (LAMPLIGHT + 6u)),
+        i32(outer >> (FIRELIGHT + 6u)));
 }
 
 // A colour under daylight, lamplight and firelight, with `ambient` gain where there is none.
-fn illuminate(colour: u32, levels: vec3i, ambient: vec3i) -> u32 {
+// `warmth` is how strongly it takes lamplight and firelight; pale things need less, or they bleach.
+fn illuminate(colour: u32, levels: vec3i, ambient: vec3i, warmth: i32) -> u32 {
     let dark = levels.y + levels.z == 0;
     if dark & (levels.x == 255) {
         return colour;
@@ -132,8 +138,8 @@ fn illuminate(colour: u32, levels: vec3i, ambient: vec3i) -> u32 {
     if dark {
         return dimmed(colour, day);
     }
-    // Lamps and fires count for little in the sun, and on what is pale already.
-    let room = ((272 - day.y) * (280 - channels(colour).y)) >> 8u;
+    // Lamps and fires count for little in the sun.
+    let room = ((272 - day.y) * warmth) >> 8u;
     let warm = vec3i(860, 660, 280) * strength.y + vec3i(800, 280, 0) * strength.z;
     return expose(colour, day + ((warm * room) >> vec3u(16u)), vec3i(0));
 }
@@ -142,5 +148,6 @@ fn illuminate(colour: u32, levels: vec3i, ambient: vec3i) -> u32 {
 fn glow(levels: vec3i) -> vec3i {
     let near = max(levels - 127, vec3i(0));
     let haze = (near * near * near) >> vec3u(13u);
-    return ((vec3i(100, 88, 50) * haze.y + vec3i(170, 66, 4) * haze.z) * (420 - levels.x)) >> vec3u(17u);
+    return ((vec3i(100, 88, 50) * haze.y + vec3i(170, 66, 4) * haze.z) * (420 - levels.x))
+        >> vec3u(17u);
 }

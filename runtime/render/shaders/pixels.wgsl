@@ -61,7 +61,8 @@ fn largest(values: vec4i) -> i32 {
 
 // The mean of four colours by these weights.
 fn mean(a: u32, b: u32, c: u32, d: u32, weights: vec4i) -> u32 {
-    let sum = channels(a) * weights.x + channels(b) * weights.y + channels(c) * weights.z + channels(d) * weights.w;
+    let sum = channels(a) * weights.x + channels(b) * weights.y + channels(c) * weights.z
+        + channels(d) * weights.w;
     let colour = (sum * (0x100000 / max(dot(weights, vec4i(1)), 1)) + 0x80000) >> vec3u(20u);
     return u32((colour.x << 16u) | (colour.y << 8u) | colour.z);
 }
@@ -121,7 +122,8 @@ fn stamped(x: i32, y: i32, under: u32) -> u32 {
         let width = table(stamp + 2);
         if (u32(u) < u32(width)) & (u32(v) < u32(table(stamp + 3))) {
             let scale = table(stamp + 5);
-            colour = cover(colour, u32(table(table(stamp + 4) + v / scale * (width / scale) + u / scale)));
+            colour = cover(colour,
+                u32(table(table(stamp + 4) + v / scale * (width / scale) + u / scale)));
         }
     }
     return colour;
