@@ -87,7 +87,11 @@ pub fn cargo_test<S: Simulation>(folder: impl AsRef<Path>) -> ExitCode {
         arguments.remove(1);
         host.and_then(|host| cli::run(host, arguments)).map(ExitCode::from)
     } else {
-        host.and_then(|host| run(folder.as_ref(), &Arguments::from_args(), &host))
+        // Rust's own harness takes both spellings, and Cargo gives every target the same arguments.
+        let respell =
+            |word: OsString| if word == "--no-capture" { "--nocapture".into() } else { word };
+        let runner = Arguments::from_iter(arguments.into_iter().map(respell));
+        host.and_then(|host| run(folder.as_ref(), &runner, &host))
     };
     outcome.unwrap_or_else(|error| {
         draw::print_error(&error);

@@ -63,7 +63,9 @@ fn filters_choose_the_suites_that_run() {
 #[test]
 fn nocapture_shows_what_a_passing_suite_prints() {
     run(&project(), &["green"]).omits("from green");
-    run(&project(), &["green", "--nocapture"]).exits(0).prints("from green").prints("it holds");
+    for flag in ["--nocapture", "--no-capture"] {
+        run(&project(), &["green", flag]).exits(0).prints("from green").prints("it holds");
+    }
 }
 
 #[test]
