@@ -126,6 +126,8 @@ pub enum Role {
     Diff,
     /// A script that rebuilds the failing state.
     Script,
+    /// A world's state, as text or as a saved world.
+    State,
 }
 
 /// A use of a golden file.

@@ -6,6 +6,7 @@
 
 mod diagnostic;
 pub mod event;
+mod fingerprint;
 mod handle;
 mod image;
 mod input;
@@ -19,6 +20,7 @@ mod view;
 
 pub use diagnostic::{Diagnostic, DiagnosticData, Error, Label, Result, Unsupported, closest};
 pub use event::Event;
+pub use fingerprint::Fingerprint;
 pub use handle::{Entity, Handle};
 pub use image::Image;
 pub use input::Input;

@@ -98,6 +98,11 @@ impl Source {
 }
 
 impl Span {
+    /// The start of a file, for what has no better place.
+    pub fn of_file(path: &str) -> Self {
+        Self { path: path.to_owned(), line: 1, column: 1, excerpt: String::new(), range: 0..0 }
+    }
+
     /// The underlined text.
     pub fn text(&self) -> &str {
         self.excerpt.get(self.range.clone()).unwrap_or_default()

@@ -7,14 +7,60 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::value::Key;
-use crate::{Diagnostic, Simulation, Value};
+use crate::{Diagnostic, Fingerprint, Simulation, Value};
 
 /// Collects the fields that [`Simulation::state`] shows.
+///
+/// ```
+/// # use tickwright_core::*;
+/// struct Pond {
+///     frogs: u32,
+///     depths: Vec<u8>,
+/// }
+///
+/// impl Simulation for Pond {
+///     fn state<'a>(&'a self, state: &mut State<'a>) {
+///         state.value("frogs", &self.frogs);
+///         state.grid("depths", || Grid::new(2, 1, &self.depths[..]));
+///     }
+///     // ...
+/// # type Options = ();
+/// # fn new(_: &Setup, _: ()) -> Result<Self> { Ok(Pond { frogs: 3, depths: vec![1, 4] }) }
+/// # fn tick(&mut self) {}
+/// # fn step(&self) -> std::time::Duration { std::time::Duration::from_millis(20) }
+/// # fn register(_: &mut Api<Self>) {}
+/// }
+///
+/// let pond = Pond { frogs: 3, depths: vec![1, 4] };
+/// assert_eq!(State::of(&pond, None)?.dump(), "frogs = 3\ndepths = 2x1 grid\n  1 4");
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub struct State<'a> {
     wanted: Option<&'a [String]>,
     names: Vec<&'static str>,
     fields: Vec<(&'static str, Field<'a>)>,
     error: Option<Diagnostic>,
+    /// Takes the place of `fields` when only checksums are wanted.
+    prints: Option<Fingerprints>,
+}
+
+/// A checksum of each field of a state.
+#[derive(Default)]
+pub struct Fingerprints {
+    fields: Vec<(&'static str, Fingerprint)>,
+    /// Room to gather a grid's rows in, kept from one tick to the next.
+    rows: Vec<u8>,
+}
+
+impl Fingerprints {
+    /// Replaces the checksums with this world's, which are in the order that the host shows them.
+    pub fn take(&mut self, world: &dyn Simulation) -> Result<&[(&str, Fingerprint)], Diagnostic> {
+        self.fields.clear();
+        let mut state = State { prints: Some(std::mem::take(self)), ..State::empty(None) };
+        world.state(&mut state);
+        *self = state.prints.unwrap_or_default();
+        state.error.map_or(Ok(&self.fields), Err)
+    }
 }
 
 /// One field of a state.
@@ -29,7 +75,8 @@ pub enum Field<'a> {
 /// A plane of numbers, row by row, usually borrowed from the world.
 ///
 /// ```
-/// use tickwright_core::{Grid, Value};
+/// # use tickwright_core as tickwright;
+/// use tickwright::{Grid, Value};
 ///
 /// let padded: &[u8] = &[1, 2, 0, 3, 4, 0];
 /// assert_eq!(Grid::new(2, 2, padded).stride(3).cell(0, 1), Value::Int(3));
@@ -119,6 +166,25 @@ impl<'a> Grid<'a> {
         Cow::Borrowed(&bytes[start * size..end * size])
     }
 
+    fn fingerprint(&self, gathered: &mut Vec<u8>) -> Fingerprint {
+        // The checksum is several times quicker on long stretches than row by row.
+        const STRETCH: usize = 16 << 10;
+        let mut checksum = crc32fast::Hasher::new();
+        let (bytes, size) = self.cells.bytes();
+        if self.stride == self.width && !matches!(self.cells, Cells::F32(_)) {
+            checksum.update(&bytes[..self.width * self.height * size]);
+        } else {
+            for y in 0..self.height {
+                gathered.extend_from_slice(&self.row_bytes(y));
+                if gathered.len() >= STRETCH || y + 1 == self.height {
+                    checksum.update(gathered);
+                    gathered.clear();
+                }
+            }
+        }
+        Fingerprint(self.width as u64).with(self.height as u64).with(checksum.finalize().into())
+    }
+
     fn is_complete(&self) -> bool {
         let (bytes, size) = self.cells.bytes();
         let needed = self.height.checked_sub(1).map_or(0, |last| last * self.stride + self.width);
@@ -127,9 +193,13 @@ impl<'a> Grid<'a> {
 }
 
 impl<'a> State<'a> {
+    fn empty(wanted: Option<&'a [String]>) -> Self {
+        Self { wanted, names: Vec::new(), fields: Vec::new(), error: None, prints: None }
+    }
+
     /// A world's fields: all of them, or only those named.
     pub fn of(world: &'a dyn Simulation, only: Option<&'a [String]>) -> Result<Self, Diagnostic> {
-        let mut state = Self { wanted: only, names: Vec::new(), fields: Vec::new(), error: None };
+        let mut state = Self::empty(only);
         world.state(&mut state);
         let mut missing =
             only.into_iter().flatten().filter(|name| !state.names.contains(&&***name));
@@ -141,6 +211,11 @@ impl<'a> State<'a> {
 
     /// Shows a serde value. Maps are put in key order; a set must have an order of its own.
     pub fn value(&mut self, name: &'static str, value: &(impl Serialize + ?Sized)) {
+        if let Some(prints) = &mut self.prints
+            && let Ok(print) = Fingerprint::of(value)
+        {
+            return prints.fields.push((name, print));
+        }
         self.field(name, || Value::of(value).map(Field::Value));
     }
 
@@ -159,7 +234,12 @@ impl<'a> State<'a> {
             return;
         }
         match if repeated { Err(Diagnostic::new("it is shown twice")) } else { make() } {
-            Ok(field) => self.fields.push((name, field)),
+            Ok(field) => match (&mut self.prints, field) {
+                (Some(prints), Field::Grid(grid)) => {
+                    prints.fields.push((name, grid.fingerprint(&mut prints.rows)));
+                }
+                (_, field) => self.fields.push((name, field)),
+            },
             Err(error) => {
                 self.error = Some(Diagnostic::new(format_args!("state field `{name}`: {error}")));
             }
@@ -216,7 +296,9 @@ impl Field<'_> {
     }
 }
 
-fn canonical(number: f64) -> f64 {
+/// The one form of all NaNs, and of both zeros.
+#[inline]
+pub fn canonical(number: f64) -> f64 {
     // Processors disagree on a NaN's sign and payload. Adding zero turns -0.0 into 0.0.
     if number.is_nan() { f64::from_bits(0x7ff8 << 48) } else { number + 0.0 }
 }

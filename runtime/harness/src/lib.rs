@@ -49,6 +49,7 @@ mod report;
 mod shell;
 mod shot_args;
 mod suites;
+mod verify;
 
 use std::process::ExitCode;
 

@@ -32,6 +32,10 @@ pub struct Settings {
     pub record: Option<crate::Filming>,
     /// The host's command, if its `goldens accept` will know of this run.
     pub program: Option<String>,
+    /// One run of an exploration, which is then all that runs.
+    pub replay: Option<crate::Replay>,
+    /// What `verify` wants of this run.
+    pub audit: Option<crate::audit::Audit>,
 }
 
 impl Default for Settings {
@@ -49,6 +53,8 @@ impl Default for Settings {
             memory_bytes: 2 << 30,
             record: None,
             program: None,
+            replay: None,
+            audit: None,
         }
     }
 }

@@ -10,6 +10,7 @@ mod report;
 mod run;
 mod shot;
 pub mod test;
+mod verify;
 
 use crate::exit::Outcome;
 use crate::host::Host;
@@ -39,6 +40,7 @@ commands! {
     Goldens => goldens,
     Reftest => reftest,
     Record => record,
+    Verify => verify,
     Report => report,
     Caps => caps,
 }

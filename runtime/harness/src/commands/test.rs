@@ -31,6 +31,9 @@ pub struct Args {
     /// Rewrite the goldens that differ or are missing
     #[arg(long, help_heading = "Running", conflicts_with = "seeds")]
     pub update: bool,
+    /// Run nothing but this run of an exploration, as a failure's `repeat:` line gives it
+    #[arg(long, value_name = "NAME#RUN", help_heading = "Running", allow_hyphen_values = true)]
+    pub replay: Option<tickwright_script::Replay>,
     /// Load this module before each suite; may be given several times
     #[arg(long, value_name = "MODULE", help_heading = "Running")]
     pub require: Vec<String>,
@@ -73,7 +76,13 @@ fn list(plan: &Plan) -> Outcome {
     Ok(Exit::Passed)
 }
 
-fn nothing_ran(args: &Args, jobs: usize) -> Diagnostic {
+pub fn nothing_ran(args: &Args, jobs: usize) -> Diagnostic {
+    if let Some(replay) = &args.replay {
+        return Diagnostic::new(format_args!(
+            "nothing ran: no exploration is called `{}`",
+            replay.case
+        ));
+    }
     match (&args.select.filter, args.select.shard) {
         (_, Some(shard)) if jobs == 0 => {
             Diagnostic::new(format_args!("nothing ran: no suite falls to shard {shard}"))

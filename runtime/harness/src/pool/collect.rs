@@ -52,9 +52,7 @@ impl<'a> Collector<'a> {
 
     fn add_failure(&mut self, mut failure: Failure) {
         if failure.diagnostic.labels.is_empty() {
-            let path = self.job.shown.clone();
-            let file = Span { path, line: 1, column: 1, excerpt: String::new(), range: 0..0 };
-            failure.diagnostic = failure.diagnostic.label(file, "");
+            failure.diagnostic = failure.diagnostic.label(Span::of_file(&self.job.shown), "");
         }
         let repeat = shell::extend(&self.job.repeat, &failure.repeat_arguments);
         self.result.failures.push(Reported { failure, repeat });

@@ -104,8 +104,10 @@ fn failed_case(case: &Case, failures: &[&Reported]) -> String {
     let mut xml =
         format!("<{tag} message=\"{message}\" type=\"{kind}\">{}</{tag}>", markup(&detail));
     // GitLab and Jenkins show a file that is named in this way.
-    let files =
-        failures.iter().flat_map(|it| &it.failure.files).filter(|it| it.role != Role::Script);
+    let files = failures
+        .iter()
+        .flat_map(|it| &it.failure.files)
+        .filter(|it| !matches!(it.role, Role::Script | Role::State));
     let files: String =
         files.map(|it| format!("[[ATTACHMENT|{}]]\n", attribute(&it.path))).collect();
     if !files.is_empty() {

@@ -33,6 +33,9 @@ pub struct RunInfo {
     pub paths: Vec<String>,
     /// Whether `-k` or `--failed` left out some of what is under them.
     pub filtered: bool,
+    /// Whether remarks account for the skipped cases, which then need no line each.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sums_up_skips: bool,
     /// Whether each suite runs with several seeds.
     pub sweep: bool,
     /// Which part of the work this run does, if not all.

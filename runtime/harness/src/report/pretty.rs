@@ -37,7 +37,7 @@ impl Pretty {
             paint(DIM, [brief(counts), self.time(suite.micros)].concat())
         );
         for case in &suite.cases {
-            if self.verbose || matches!(case.status, Status::Skipped(_)) {
+            if self.verbose || (matches!(case.status, Status::Skipped(_)) && !info.sums_up_skips) {
                 out += &self.case(case);
             }
         }

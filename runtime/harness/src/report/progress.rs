@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use unicode_width::UnicodeWidthChar;
@@ -10,6 +11,7 @@ use super::draw::{self, CYAN, DIM, GREEN, RED, paint};
 use super::{Counts, text};
 
 const BAR: usize = 16;
+const REFRESH: Duration = Duration::from_millis(100);
 /// A run that is over sooner shows no progress at all.
 const DELAY: Duration = Duration::from_millis(100);
 /// A log gets a line for a suite that runs this long, and again after each doubling.
@@ -45,6 +47,20 @@ impl Progress {
             counts: Counts::NONE,
             running: BTreeMap::new(),
         }
+    }
+
+    /// Does the work, while another thread calls `refresh` as often as the line needs it.
+    pub fn refreshing<T>(refresh: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
+        let (running, over) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                while over.recv_timeout(REFRESH) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    refresh();
+                }
+            });
+            let _running = running;
+            work()
+        })
     }
 
     /// A job has started.

@@ -3,8 +3,8 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, PoisonError, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use tickwright_core::Diagnostic;
 
@@ -18,8 +18,6 @@ use crate::exit::{self, Exit};
 use crate::host::Host;
 use crate::pool::{Observer, lock};
 use crate::report::{Ending, Progress, Remark, Reporter, Run, SuiteResult};
-
-const REFRESH: Duration = Duration::from_millis(100);
 
 /// Runs the plan and makes every report.
 pub fn execute(plan: &Plan, args: &Args, host: &Host) -> Result<(Run, Exit), Diagnostic> {
@@ -79,16 +77,8 @@ struct State<'a> {
 
 impl<'a> Desk<'a> {
     fn run(&self) -> Result<(), Diagnostic> {
-        let (running, over) = mpsc::channel::<()>();
-        let result = std::thread::scope(|scope| {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
-                while over.recv_timeout(REFRESH) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    lock(&self.state).progress.refresh();
-                }
-            });
-            let _running = running;
-            self.plan.pool.run(&self.plan.jobs, &self.plan.order, self)
-        });
+        let work = || self.plan.pool.run(&self.plan.jobs, &self.plan.order, self);
+        let result = Progress::refreshing(|| lock(&self.state).progress.refresh(), work);
         lock(&self.state).progress.hide();
         result
     }
@@ -188,7 +178,11 @@ fn remember<'a>(plan: &Plan, results: impl Iterator<Item = (usize, &'a SuiteResu
         let is_first_seed = previous.replace(&result.path) != Some(&result.path);
         history.update(&origin.file, |entry| {
             // Passing some of its cases says nothing of the others.
-            if settings.filter.is_none() && settings.record.is_none() && is_first_seed {
+            if settings.filter.is_none()
+                && settings.record.is_none()
+                && settings.replay.is_none()
+                && is_first_seed
+            {
                 entry.took(result.micros);
                 entry.failed_seeds.clear();
             }

@@ -152,6 +152,7 @@ impl Plan {
         let limits = args.limits.limits(Some(TIMEOUT));
         let settings = Settings {
             update: args.update,
+            replay: args.replay.clone(),
             program: Some(host.command.clone()),
             transcript: args.transcripts.is_some(),
             memory_bytes: limits.memory_bytes(),
@@ -168,7 +169,11 @@ impl Plan {
             info: RunInfo {
                 program: host.name.clone(),
                 paths: select.paths().iter().map(|path| path.display().to_string()).collect(),
-                filtered: select.filter.is_some() || select.failed || suites.len() < all,
+                filtered: select.filter.is_some()
+                    || args.replay.is_some()
+                    || select.failed
+                    || suites.len() < all,
+                sums_up_skips: false,
                 sweep,
                 shard: select.shard,
                 jobs: ours.len(),

@@ -5,7 +5,9 @@ mod errors;
 mod heap;
 mod keys;
 mod natives;
+mod prompt;
 mod raw;
+mod specs;
 mod threads;
 
 use std::borrow::Cow;
@@ -15,6 +17,7 @@ use std::sync::Arc;
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table, Value as LuaValue};
+pub(crate) use prompt::Locals;
 pub(crate) use threads::{Thread, frames, interrupt};
 use tickwright_core::value::{Key, Map};
 use tickwright_core::{Diagnostic, Value};
@@ -47,11 +50,13 @@ struct Prelude {
     environment: Function,
     collect: Function,
     account_for: Function,
+    reseed: Function,
     probe: Function,
     mark: Function,
     slots: Table,
     entities: Table,
     vars: Table,
+    specs: Table,
 }
 
 /// An error of mlua's own, or one that it caught in a metamethod.
@@ -101,6 +106,9 @@ impl LuaVm {
     pub fn evaluate(&self, session: &Session, chunk: Chunk) -> Outcome<Value> {
         let is_result_data = matches!(chunk.role, Role::Run | Role::Scene);
         let result = self.enter(session, &self.load(session, chunk)?, None)?;
+        if !is_result_data {
+            self.finish_specs(session)?;
+        }
         Ok(if is_result_data { self.take(result)? } else { self.glimpse(result) })
     }
 
@@ -197,6 +205,11 @@ impl LuaVm {
             .with_innermost(Frame::of_bytes(&chunk, bytes))
             .attach(&mut error, Focus::Call);
         Err(error.into())
+    }
+
+    /// Seeds `math.random`.
+    pub fn reseed(&self, seed: i64) -> Outcome<()> {
+        Ok(self.prelude().reseed.call(seed).map_err(problem)?)
     }
 
     /// The value that a probe noted last.

@@ -133,7 +133,7 @@ impl LuaVm {
 }
 
 /// A Rust function for the prelude that works on Lua's own values, and raises nothing.
-fn helper<A, R>(
+pub(super) fn helper<A, R>(
     vm: &Rc<LuaVm>,
     work: fn(&LuaVm, &Session, A) -> R,
 ) -> mlua::Result<Function>
@@ -159,6 +159,7 @@ fn natives(vm: &Rc<LuaVm>, session: &Session) -> mlua::Result<Table> {
         .raw_set("internals", lua.create_sequence_from(INTERNALS.iter().map(|(name, _)| *name))?)?;
     natives.raw_set("owners", runtime.host().owners())?;
     natives.raw_set("seed", session.settings().seed as i64)?;
+    natives.raw_set("skews_clock", session.settings().audit.as_ref().map(|it| it.skews_clock))?;
     natives.raw_set("gate", raw::gate_maker(vm)?)?;
     natives.raw_set("sorted_keys", keys::function(lua)?)?;
     let resume = lua.globals().raw_get::<Table>("coroutine")?.raw_get("resume")?;
@@ -173,8 +174,10 @@ fn natives(vm: &Rc<LuaVm>, session: &Session) -> mlua::Result<Table> {
         vm.load_module(session, &Module::File(path.into()))
     };
     natives.raw_set("load_file", helper(vm, load_file)?)?;
+    natives.raw_set("specs", helper(vm, super::specs::module)?)?;
     let catch = |vm: &LuaVm, session: &Session, error: LuaValue| {
         vm.caught.replace(Some(vm.diagnose(session, error.clone())));
+        session.note_wreck(Language::Lua);
         error
     };
     natives.raw_set("catch", helper(vm, catch)?)?;
@@ -215,11 +218,13 @@ pub(super) fn run_prelude(vm: &Rc<LuaVm>, session: &Session) -> mlua::Result<Pre
         environment: made.raw_get("environment")?,
         collect: made.raw_get("collect")?,
         account_for: made.raw_get("account_for")?,
+        reseed: made.raw_get("reseed")?,
         probe: made.raw_get("probe")?,
         mark: made.raw_get("mark")?,
         slots: made.raw_get("slots")?,
         entities: made.raw_get("entities")?,
         vars: made.raw_get("vars")?,
+        specs: made.raw_get("specs")?,
     };
     let (globals, api): (_, Table) = (lua.globals(), made.raw_get("api")?);
     for constant in &runtime.host().constants {

@@ -106,6 +106,13 @@ function math.randomseed(...)
 end
 stock_randomseed(natives.seed)
 
+-- Two runs of `verify` may fall within one second, so all but the first get another date.
+if natives.skews_clock then
+  local SKEW <const>, stock_time, stock_date = 34736467, os.time, os.date
+  function os.time(date) return stock_time(date) + (date == nil and SKEW or 0) end
+  function os.date(format, time) return stock_date(format, time or stock_time() + SKEW) end
+end
+
 -- Coroutines go through the `resume` that tells the session which thread is running.
 
 local resume, create, status, close = natives.resume, coroutine.create, coroutine.status, coroutine.close
@@ -130,6 +137,8 @@ end
 
 local package, searchpath, stock_require, stock_dofile = package, package.searchpath, require, dofile
 local not_found = {}
+
+package.preload["tickwright.specs"] = natives.specs
 
 package.searchers[2] = function(name)
   local loader, text, is_error = natives.search(name, (searchpath(name, package.path)))
@@ -197,7 +206,9 @@ end
 return {
   api = api,
   vars = vars,
+  specs = { globals = script_globals, next = stock_next },
   slots = slots,
+  reseed = stock_randomseed,
   probe = probe,
   mark = mark,
   member = member,

@@ -46,7 +46,7 @@ pub(crate) fn run(session: &Session, name: String, body: Callback) -> Outcome<()
     let (scenario, failures_before) = (Rc::new(Scenario::default()), session.failures());
     let outer = session.scenario.replace(Some(Rc::clone(&scenario)));
     let mut is_skipped = false;
-    let ended = observed(session, Rc::clone(&scenario) as _, || {
+    let ended = session.observed(Rc::clone(&scenario) as _, || {
         session.case(name, || {
             scenario
                 .play(session, &body)
@@ -78,17 +78,6 @@ impl Scenario {
             .help("play it within `action`, or make it a `test`")
             .into())
     }
-}
-
-fn observed<T>(
-    session: &Session,
-    observer: Rc<dyn Observer>,
-    run: impl FnOnce() -> Outcome<T>,
-) -> Outcome<T> {
-    session.observe(Rc::clone(&observer));
-    let outcome = session.guard(run);
-    session.unobserve(&observer);
-    outcome
 }
 
 fn current(session: &Session, function: &str) -> Outcome<Rc<Scenario>> {
@@ -148,7 +137,7 @@ pub(crate) fn act(session: &Session, play: Callback, options: Option<Value>) -> 
     }
     let action = Rc::new(Action::new(Rc::clone(&scenario)));
     let played =
-        observed(session, Rc::clone(&action) as _, || action.play(session, &play, &options));
+        session.observed(Rc::clone(&action) as _, || action.play(session, &play, &options));
     let telemetry = action.telemetry.take();
     let measured = Measured(telemetry.for_script());
     let has_ticked = !telemetry.ticks.is_empty();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use tickwright_core::event::{Failure, FailureKind};
 use tickwright_core::registry::{Body, Property, Signature};
-use tickwright_core::{Diagnostic, Value};
+use tickwright_core::{Diagnostic, Simulation, Value};
 
 use super::Session;
 use super::trace::Focus;
@@ -13,9 +13,9 @@ use crate::{Effect, Outcome, Stop};
 
 /// A call that is about to be made.
 pub struct CallInfo<'a> {
-    /// The function's name, or for a property's setter the part after the dot.
+    /// The function's name, or for a property the part after the dot.
     pub name: &'static str,
-    /// For a property's setter, the part before the dot.
+    /// For a property, the part before the dot.
     pub owner: Option<&'static str>,
     /// What it does to the world.
     pub effect: Effect,
@@ -25,10 +25,37 @@ pub struct CallInfo<'a> {
 
 /// Follows a session from the side. An error that it returns is raised in the script.
 pub trait Observer {
-    /// A script calls a function or assigns to a property.
+    /// A script calls a function, or reads or assigns to a property.
     fn before_call(&self, session: &Session, call: &CallInfo<'_>) -> Outcome<()> {
         let _ = (session, call);
         Ok(())
+    }
+
+    /// That call has given this result. Text among its arguments may have been taken by now.
+    fn after_call(
+        &self,
+        session: &Session,
+        call: &CallInfo<'_>,
+        result: &Outcome<Value>,
+    ) -> Outcome<()> {
+        let _ = (session, call, result);
+        Ok(())
+    }
+
+    /// The default world has been made, for a call that needs one.
+    fn after_default_world(&self, session: &Session) -> Outcome<()> {
+        let _ = session;
+        Ok(())
+    }
+
+    /// The world is about to be replaced, set aside or dropped.
+    fn before_world_leaves(&self, session: &Session) {
+        let _ = session;
+    }
+
+    /// The script prints this.
+    fn before_print(&self, session: &Session, text: &str) {
+        let _ = (session, text);
     }
 
     /// The world is about to take its input and tick.
@@ -84,24 +111,21 @@ impl Session {
         let outcome = self.guard(|| {
             self.check_stopped()?;
             let entry = &self.runtime.entries[entry];
-            let announce = |effect, arguments: &[Value]| {
-                let call = CallInfo { name: entry.name, owner: None, effect, arguments };
-                self.notify(|observer| observer.before_call(self, &call))
-            };
+            let name = (None, entry.name);
             match entry.target {
                 Target::Vocabulary(index) => {
                     let word = &self.runtime.vocabulary.words[index];
                     let (form, body) = word.function.form(arguments.len())?;
                     signature = Some(form);
-                    announce(word.effect, arguments)?;
-                    body(self, arguments)
+                    self.announced(name, word.effect, arguments, |given| body(self, given))
                 }
                 Target::Host(index) => {
                     let (form, body) =
                         self.runtime.host().functions[index].form(arguments.len())?;
                     signature = Some(form);
-                    announce(body.into(), arguments)?;
-                    self.call_host(body, arguments)
+                    self.announced(name, body.into(), arguments, |given| {
+                        self.call_host(body, given)
+                    })
                 }
             }
         });
@@ -194,7 +218,9 @@ impl Session {
         self.guard(|| {
             self.check_stopped()?;
             let property = self.property(owner, name)?;
-            self.with_entities(&mut [], |world, _| (property.get)(world, &[]))
+            self.announced((Some(property.owner), property.name), Effect::Reads, &mut [], |none| {
+                self.with_entities(none, |world, _| (property.get)(world, &[]))
+            })
         })
         .map_err(|stop| self.place_at_name(stop, name))
     }
@@ -213,20 +239,14 @@ impl Session {
             let property = self.property(owner, name)?;
             let read_only = || Stop::error(format_args!("`{owner}.{name}` is read-only"));
             let set = property.set.as_ref().ok_or_else(read_only)?;
-            let arguments = &mut [value];
-            let call = CallInfo {
-                name: property.name,
-                owner: Some(property.owner),
-                effect: Effect::Writes,
-                arguments,
-            };
-            self.notify(|observer| observer.before_call(self, &call))?;
-            self.with_entities(arguments, |world, arguments| {
+            let write = |world: &mut dyn Simulation, arguments: &[Value]| {
                 set(world, arguments).map_err(|error| Diagnostic {
                     message: format!("cannot set `{owner}.{name}`: {}", error.message),
                     ..error
                 })
-            })
+            };
+            let name = (Some(property.owner), property.name);
+            self.announced(name, Effect::Writes, &mut [value], |it| self.with_entities(it, write))
         })
         .map(drop)
         .map_err(|stop| self.place_at_name(stop, name))

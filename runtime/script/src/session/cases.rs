@@ -10,6 +10,7 @@ use tickwright_core::event::{Attachment, Case, Failure, FailureKind, SUITE_CASE,
 use tickwright_core::{Diagnostic, Event, limits};
 
 use super::{Callback, Session};
+use crate::explore::Conclusion;
 use crate::{Outcome, Stop};
 
 #[derive(Default)]
@@ -94,12 +95,13 @@ impl Session {
         self.cases.borrow().failures
     }
 
-    /// Whether `-k` and `record` leave a case of this name in the run.
+    /// Whether `-k`, `--replay` and `record` leave a case of this name in the run.
     pub(super) fn wants_case(&self, name: &str) -> bool {
         let matches = |wanted: &String| name.to_lowercase().contains(&wanted.to_lowercase());
         let is_filmed = |it: &crate::Filming| self.scenario.borrow().is_some() && it.wants(name);
         self.settings.filter.as_ref().is_none_or(matches)
             && self.settings.record.as_ref().is_none_or(is_filmed)
+            && self.settings.replay.as_ref().is_none_or(|replay| replay.case == name)
     }
 
     /// Whether a check of this name would count. One that does not must write no file.
@@ -110,6 +112,20 @@ impl Session {
     /// Whether a failure of this check would be shown in full.
     pub(crate) fn will_explain(&self, name: &str) -> bool {
         self.wants_check(name) && self.failures() < limits::DETAILED_FAILURES
+    }
+
+    /// Runs what is typed into a stopped script: its checks and draws are not the suite's.
+    pub(crate) fn outside_the_cases<T>(&self, run: impl FnOnce() -> T) -> T {
+        let Cases { in_test, failures, .. } = *self.cases.borrow();
+        let open =
+            Vec::from_iter(in_test.then(|| Tally { name: SUITE_CASE.into(), ..Tally::default() }));
+        let cases = self.cases.replace(Cases { open, in_test, failures, ..Cases::default() });
+        let (exploration, goldens) = (self.exploration.take(), self.goldens.take());
+        let result = run();
+        self.cases.replace(cases);
+        self.exploration.replace(exploration);
+        self.goldens.replace(goldens);
+        result
     }
 
     pub(crate) fn add_setup(&self, setup: Callback) -> Outcome<()> {
@@ -123,10 +139,11 @@ impl Session {
 
     pub(super) fn run_setups(&self) -> Outcome<()> {
         let setups = self.cases.borrow().setups.clone();
+        let before = self.cases.borrow().open.last().map_or(0, |test| test.checks);
         setups.iter().try_for_each(|setup| setup.run(self))?;
         // A test whose only checks are the set-up's has checked nothing of its own.
         if let Some(test) = self.cases.borrow_mut().open.last_mut() {
-            test.setup_checks = test.checks;
+            test.setup_checks += test.checks - before;
         }
         Ok(())
     }
@@ -236,8 +253,37 @@ impl Session {
         &self,
         case: usize,
         kind: FailureKind,
+        files: Vec<Attachment>,
+        explain: impl FnOnce() -> Diagnostic,
+    ) -> Outcome<()> {
+        let conclusion = match self.exploration() {
+            Some(exploration) if exploration.is_quiet() => {
+                return Err(exploration.catch(kind, explain()));
+            }
+            exploration => exploration.and_then(|it| it.conclude()),
+        };
+        self.publish(case, kind, files, explain, conclusion.as_ref())?;
+        conclusion.and_then(|it| it.stop(kind)).map_or(Ok(()), Err)
+    }
+
+    /// Fails the test that is running.
+    pub(crate) fn fail_test(&self, kind: FailureKind, diagnostic: Diagnostic) -> Outcome<()> {
+        let case = self.cases.borrow().open.len() - 1;
+        self.report(case, kind, Vec::new(), || diagnostic)
+    }
+
+    /// The name of the test that is running; empty outside any.
+    pub(crate) fn case_name(&self) -> String {
+        self.watch.whereabouts().case.clone()
+    }
+
+    fn publish(
+        &self,
+        case: usize,
+        kind: FailureKind,
         mut files: Vec<Attachment>,
         explain: impl FnOnce() -> Diagnostic,
+        conclusion: Option<&Conclusion>,
     ) -> Outcome<()> {
         let mut cases = self.cases.borrow_mut();
         cases.failures += 1;
@@ -267,10 +313,29 @@ impl Session {
             }
         }
         let (tick, seed) = (self.tick_count(), self.world_seed());
-        let failure =
+        let mut failure =
             Failure { case, kind, diagnostic, tick, seed, files, repeat_arguments: Vec::new() };
+        conclusion.inspect(|it| it.annotate(self, &mut failure));
         self.emit(Event::Failure(Box::new(failure.clone())));
         self.notify(|observer| observer.after_failure(self, &failure))
+    }
+
+    /// Gives one run of an exploration draws of its own, for `math.random` too.
+    pub(crate) fn restart_draws(&self, run: u64) -> Outcome<()> {
+        let key = self.draws_key(&self.case_name()).chain_update(run.to_le_bytes());
+        let mut draws = Pcg64::from_seed(key.finalize().into());
+        self.lua()?.reseed(draws.next_u64() as i64)?;
+        self.cases.borrow_mut().draws = Some(draws);
+        Ok(())
+    }
+
+    fn draws_key(&self, test: &str) -> Sha256 {
+        Sha256::new().chain_update(self.settings.seed.to_le_bytes()).chain_update(test)
+    }
+
+    /// A number from `lo` to `hi`, which must not be below it.
+    pub(crate) fn draw_between(&self, lo: i64, hi: i64) -> i64 {
+        lo.wrapping_add_unsigned(self.draw_up_to(hi.abs_diff(lo)))
     }
 
     /// A number from 0 to `highest`. Each test has draws of its own, so it gets the same ones
@@ -278,11 +343,9 @@ impl Session {
     pub(crate) fn draw_up_to(&self, highest: u64) -> u64 {
         let cases = &mut *self.cases.borrow_mut();
         let test = cases.open.last().filter(|_| cases.in_test).map_or("", |test| &test.name);
-        let draws = cases.draws.get_or_insert_with(|| {
-            let key =
-                Sha256::new().chain_update(self.settings.seed.to_le_bytes()).chain_update(test);
-            Pcg64::from_seed(key.finalize().into())
-        });
+        let draws = cases
+            .draws
+            .get_or_insert_with(|| Pcg64::from_seed(self.draws_key(test).finalize().into()));
         // Masking and trying again is exactly even, and is fixed here whatever a library prefers.
         let mask = u64::MAX.checked_shr(highest.leading_zeros()).unwrap_or(0);
         std::iter::repeat_with(|| draws.next_u64() & mask)

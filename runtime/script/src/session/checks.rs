@@ -77,17 +77,29 @@ impl Session {
         Ok(false)
     }
 
+    /// Reports an error under the running test, or else as a case of this name. `-k` never leaves
+    /// that out, since the tests that it wants may be the ones that the error kept from running.
+    pub(crate) fn fail_with(
+        &self,
+        name: &str,
+        kind: FailureKind,
+        error: Diagnostic,
+    ) -> Outcome<()> {
+        let case = self.cases.borrow_mut().count_check(name, |_| true);
+        case.map_or(Ok(()), |case| self.report(case, kind, Vec::new(), || error))
+    }
+
     #[inline]
     fn count_check(&self, name: &str, passed: bool, detail: Option<&Value>) -> Option<usize> {
         let case = self.cases.borrow_mut().count_check(name, |name| self.wants_case(name))?;
-        if self.settings.transcript {
+        if self.settings.transcript && !self.is_hushed.get() {
             let detail = detail.map(Value::to_text);
             self.emit(Event::Check(Check { name: name.to_owned(), passed, detail }));
         }
         Some(case)
     }
 
-    fn explain(&self, name: &str, mismatch: Mismatch) -> Diagnostic {
+    pub(crate) fn explain(&self, name: &str, mismatch: Mismatch) -> Diagnostic {
         let trace = self.trace();
         let mut error = Diagnostic { help: mismatch.help, ..Diagnostic::new(name) };
         let mut parts = Vec::new();

@@ -76,7 +76,8 @@ impl Session {
         }
     }
 
-    pub(super) fn failure_picture(&self, number: usize) -> Outcome<Option<Attachment>> {
+    /// The world as a report shows it, if there is one and the host draws.
+    pub(crate) fn draw_for_report(&self) -> Outcome<Option<Image>> {
         if self.tick_count().is_none() {
             return Ok(None);
         }
@@ -86,7 +87,11 @@ impl Session {
         if view.gpu == Gpu::Auto {
             view.gpu = Gpu::Cpu;
         }
-        let Some(image) = self.guard(|| self.try_draw(view))? else { return Ok(None) };
+        self.guard(|| self.try_draw(view))
+    }
+
+    pub(super) fn failure_picture(&self, number: usize) -> Outcome<Option<Attachment>> {
+        let Some(image) = self.draw_for_report()? else { return Ok(None) };
         let path = self.runs_folder().join(format!("failure-{number}.png"));
         tickwright_pixels::save_png(&image, &path)?;
         Ok(Some(Attachment { role: Role::Picture, path: self.project.show(&path) }))

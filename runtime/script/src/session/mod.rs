@@ -1,10 +1,12 @@
 //! One run of a suite or script: its world, its two script engines and its results.
 
+mod call_info;
 mod calls;
 mod cases;
 mod checks;
 mod code;
 mod drawing;
+mod observers;
 mod output;
 mod panics;
 mod stage;
@@ -16,6 +18,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
+pub(crate) use call_info::fingerprint_of;
 pub use calls::{CallInfo, Observer};
 pub(crate) use checks::Mismatch;
 pub(crate) use code::{Callback, Module, ScriptFunction};
@@ -26,6 +29,8 @@ pub(crate) use vars::check_plain_data;
 pub use watch::Watch;
 pub(crate) use watch::{Activation, Whereabouts};
 
+use crate::audit::Auditor;
+use crate::explore::Exploration;
 use crate::lua::LuaVm;
 use crate::rhai::RhaiVm;
 use crate::syntax::Role;
@@ -42,6 +47,8 @@ pub struct Session {
     /// The suite, or the last file run from the command line.
     script: RefCell<Option<PathBuf>>,
     observers: RefCell<Vec<Rc<dyn Observer>>>,
+    /// Nothing that the script prints or checks is passed on.
+    is_hushed: Cell<bool>,
     stops: RefCell<calls::Stops>,
     stage: RefCell<stage::Stage>,
     history: RefCell<stage::History>,
@@ -56,6 +63,8 @@ pub struct Session {
     /// The files of the goldens checked so far, by their names in lower case.
     pub(crate) goldens: RefCell<rustc_hash::FxHashMap<String, String>>,
     pub(crate) scenario: RefCell<Option<Rc<crate::scenario::Scenario>>>,
+    pub(crate) exploration: RefCell<Option<Rc<Exploration>>>,
+    pub(crate) debugger: OnceCell<Rc<crate::prompt::Debugger>>,
     lua: OnceCell<Rc<LuaVm>>,
     rhai: OnceCell<Rc<RhaiVm>>,
 }
@@ -76,6 +85,7 @@ impl Session {
             watch: Watch::new(settings.seed),
             script: RefCell::default(),
             observers: RefCell::default(),
+            is_hushed: Cell::new(false),
             stops: RefCell::default(),
             stage: RefCell::new(stage::Stage::new(settings.seed)),
             history: RefCell::default(),
@@ -87,6 +97,8 @@ impl Session {
             callbacks_made: Cell::new(0),
             goldens: RefCell::default(),
             scenario: RefCell::default(),
+            exploration: RefCell::default(),
+            debugger: OnceCell::new(),
             lua: OnceCell::new(),
             rhai: OnceCell::new(),
             settings,
@@ -96,8 +108,10 @@ impl Session {
     /// Runs a suite. Everything that happens, errors too, arrives as events.
     pub fn run_suite(&self, path: &Path) {
         self.output.borrow_mut().limited = true;
+        let auditor = Auditor::start(self);
         let ended = self.run_file(path).and_then(|_| self.outermost(|| self.drop_world()));
         self.finish_suite(ended);
+        auditor.inspect(|auditor| auditor.finish(self));
         self.flush_output();
     }
 
@@ -179,6 +193,10 @@ impl Session {
     ) -> Rc<Self> {
         self.make_way();
         Self::new(&self.runtime, project, settings, sink)
+    }
+
+    pub(crate) fn exploration(&self) -> Option<Rc<Exploration>> {
+        self.exploration.borrow().clone()
     }
 
     pub(crate) fn emit(&self, event: Event) {

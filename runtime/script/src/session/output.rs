@@ -24,6 +24,10 @@ impl Output {
 
 impl Session {
     pub(crate) fn print(&self, mut text: String) {
+        if self.is_hushed.get() {
+            return;
+        }
+        self.mention(|observer| observer.before_print(self, &text));
         let mut output = self.output.borrow_mut();
         if output.limited && output.sent + text.len() > KEPT {
             let head = text.floor_char_boundary(KEPT - output.sent);

@@ -1,6 +1,7 @@
 //! The live world: made when first needed, ticked, replaced and restored.
 
 use std::cell::RefMut;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
@@ -8,6 +9,7 @@ use tickwright_core::event::FailureKind;
 use tickwright_core::{Diagnostic, Input, Setup, Simulation, Value};
 
 use super::Session;
+use crate::prompt::Journal;
 use crate::{Outcome, Snapshot, Stop};
 
 type Made = Result<Box<dyn Simulation>, Diagnostic>;
@@ -21,6 +23,8 @@ pub(crate) struct Stage {
     lost: bool,
     /// This is a test's default world, and the top level has built one that the test did not get.
     hides_a_world: bool,
+    /// What has been done here, if a prompt may want to know.
+    journal: Option<Rc<Journal>>,
 }
 
 struct Live {
@@ -41,7 +45,7 @@ pub(super) struct History {
 
 impl Stage {
     pub(super) fn new(seed: u64) -> Self {
-        Self { live: None, seed, lost: false, hides_a_world: false }
+        Self { live: None, seed, lost: false, hides_a_world: false, journal: None }
     }
 }
 
@@ -77,7 +81,7 @@ impl Session {
             Stop::Fatal(FailureKind::Error, Box::new(Diagnostic { message, blamed: None, ..error }))
         })?;
         self.stage.borrow_mut().hides_a_world = hides_a_world;
-        Ok(())
+        self.notify(|observer| observer.after_default_world(self))
     }
 
     /// Puts a new world in place, on the given seed or the current one. If making it fails, the
@@ -93,11 +97,13 @@ impl Session {
         let mut history = self.history.borrow_mut();
         history.worlds_made += 1;
         let live = Live { world, ticks: 0, input: Input::default(), identity: history.worlds_made };
-        self.put_stage_back(Stage { live: Some(live), ..Stage::new(seed) });
+        let journal = self.stage.borrow_mut().journal.take();
+        self.set_stage(Stage { live: Some(live), journal, ..Stage::new(seed) });
         Ok(())
     }
 
     pub(super) fn make_way(&self) {
+        self.see_world_off();
         if self.runtime.host().keeps_global_state {
             let mut stage = self.stage.borrow_mut();
             stage.lost |= stage.live.take().is_some();
@@ -111,17 +117,52 @@ impl Session {
         self.stage.replace(Stage { hides_a_world, ..Stage::new(self.settings.seed) })
     }
 
+    fn see_world_off(&self) {
+        if self.tick_count().is_some() {
+            self.mention(|observer| observer.before_world_leaves(self));
+        }
+    }
+
     pub(crate) fn put_stage_back(&self, stage: Stage) {
+        self.see_world_off();
+        self.set_stage(stage);
+    }
+
+    fn set_stage(&self, stage: Stage) {
         drop(self.stage.replace(stage));
         self.watch.pass_tick(self.tick_count());
     }
 
     /// Within a case: drops the world, runs the `before_each` functions in a default one, then `body`.
     pub(crate) fn in_fresh_world<T>(&self, body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-        let hides_a_world = self.stage.borrow().hides_a_world;
-        self.put_stage_back(Stage { hides_a_world, ..Stage::new(self.settings.seed) });
+        self.clear_stage();
         self.run_setups()?;
         body()
+    }
+
+    /// Within a case: drops the world.
+    pub(crate) fn clear_stage(&self) {
+        let hides_a_world = self.stage.borrow().hides_a_world;
+        self.put_stage_back(Stage { hides_a_world, ..Stage::new(self.settings.seed) });
+    }
+
+    /// Drops the world, to replay its journal from the start.
+    pub(crate) fn restart_stage(&self) {
+        let journal = Some(self.journal());
+        self.set_stage(Stage { journal, ..Stage::new(self.settings.seed) });
+    }
+
+    pub(crate) fn journal(&self) -> Rc<Journal> {
+        Rc::clone(self.stage.borrow_mut().journal.get_or_insert_default())
+    }
+
+    /// What tells the present world's handles from those of others.
+    pub(crate) fn world_identity(&self) -> Option<u32> {
+        self.stage.borrow().live.as_ref().map(|live| live.identity)
+    }
+
+    pub(crate) fn set_world_identity(&self, identity: Option<u32>) -> Outcome<()> {
+        identity.map_or(Ok(()), |identity| self.live().map(|mut live| live.identity = identity))
     }
 
     pub(super) fn drop_world(&self) -> Outcome<()> {

@@ -3,6 +3,7 @@
 mod cases;
 mod checks;
 mod declare;
+mod explore;
 mod goldens;
 mod input;
 mod pictures;
@@ -18,6 +19,7 @@ pub(crate) fn declare_all() -> Vocabulary {
     let mut words = Vocabulary::default();
     checks::declare(words.group("Checks"));
     cases::declare(words.group("Cases"));
+    explore::declare(&mut words);
     scripts::declare(words.group("Running code"));
     world::declare(words.group("The world"));
     snapshots::declare(words.group("Snapshots"));

@@ -80,5 +80,6 @@ fn random(session: &Session, lo: i64, hi: i64) -> Outcome<i64> {
         let error = Diagnostic::new(format_args!("no number is from {lo} up to {hi}"));
         return Err(error.blame("hi").into());
     }
-    Ok(lo.wrapping_add_unsigned(session.draw_up_to(hi.abs_diff(lo))))
+    let explored = session.exploration().and_then(|it| it.draw(session, lo, hi));
+    explored.unwrap_or_else(|| Ok(session.draw_between(lo, hi)))
 }
