@@ -72,6 +72,7 @@ pub fn refuse_lfs_pointer(path: &Path) -> Result<(), Diagnostic> {
 }
 
 pub(crate) fn refuse_pointer(bytes: &[u8], name: &str) -> Result<(), Diagnostic> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     if !bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
         return Ok(());
     }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tickwright::{Api, Cache, Image, Result, Setup, Simulation, State, View};
+use tickwright::{Api, Cache, Image, Input, Result, Setup, Simulation, State, View};
 
 struct World {
     setup: Setup,
@@ -48,11 +48,18 @@ impl Simulation for World {
         api.shot_option("tint", "The colour of the fill.", Tint::Blue);
         api.shot_option("sky", "Paint what is above the fill.", true);
         api.shot_option("ticks", "Rows to add to the fill.", 0_u32);
+        if std::env::var_os("TEST_HOST_INPUT").is_some() {
+            api.button("wave", "Changes nothing.");
+        }
         faults::register(api);
     }
 
     fn state<'a>(&'a self, state: &mut State<'a>) {
         state.value("level", &self.level);
+    }
+
+    fn input(&mut self, _: &Input) -> Result<()> {
+        Ok(())
     }
 
     /// Fills one row from the bottom for each level.

@@ -16,6 +16,7 @@ pub use draft::Draft;
 pub use footage::{Footage, Frame};
 use serde::Serialize;
 use serde_json::json;
+pub use shrink::shrink;
 use tickwright_core::event::Failure;
 use tickwright_core::{Diagnostic, Image};
 

@@ -14,8 +14,9 @@ const COLUMNS: usize = 6;
 /// The side of the square that a frame is fitted to.
 const CELL: usize = 320;
 const GAP: usize = 8;
-const GLYPH_WIDTH: usize = 8;
-/// Glyphs are drawn at twice their height, which reads better and fits 40 under a cell.
+/// The widths of a glyph. Wide ones can still be read when a sheet is shown at half its size.
+const NARROW: usize = 8;
+const WIDE: usize = 16;
 const LINE_HEIGHT: usize = 16 + GAP;
 const INK: [u8; 4] = [230, 230, 235, 255];
 
@@ -51,13 +52,20 @@ pub fn draw(strips: &[Strip]) -> Result<Image, Diagnostic> {
         strip_width * strips.len() - 2 * GAP,
         top + cells.div_ceil(columns) * row_height,
     );
+    let mut labels = strips.iter().flat_map(|strip| &strip.cells).map(|(_, label)| label);
+    let glyph_width = if labels.all(|label| label.len() * WIDE <= CELL) { WIDE } else { NARROW };
     for (index, (strip, pictures)) in strips.iter().zip(&pictures).enumerate() {
         let left = GAP + index * strip_width;
-        sheet.write(strip.title.as_deref().unwrap_or_default(), left, GAP, columns * CELL);
+        sheet.write(
+            strip.title.as_deref().unwrap_or_default(),
+            (left, GAP),
+            columns * CELL,
+            NARROW,
+        );
         for (cell, (picture, (_, label))) in pictures.iter().zip(&strip.cells).enumerate() {
             let (x, y) = (left + cell % columns * (CELL + GAP), top + cell / columns * row_height);
             sheet.paste(picture, x, y);
-            sheet.write(label, x, y + picture.height() as usize + GAP / 2, CELL);
+            sheet.write(label, (x, y + picture.height() as usize + GAP / 2), CELL, glyph_width);
         }
     }
     let height = sheet.pixels.len() / sheet.width;
@@ -88,14 +96,13 @@ impl Sheet {
     }
 
     /// Writes as much of a line as fits the `room`. The font is ASCII; the rest shows as `?`.
-    fn write(&mut self, text: &str, left: usize, top: usize, room: usize) {
-        for (character, left) in
-            text.chars().take(room / GLYPH_WIDTH).zip((left..).step_by(GLYPH_WIDTH))
-        {
-            let glyph =
-                BASIC_LEGACY.get(character as usize).unwrap_or(&BASIC_LEGACY[usize::from(b'?')]);
+    fn write(&mut self, text: &str, (left, top): (usize, usize), room: usize, glyph_width: usize) {
+        let places = (left..).step_by(glyph_width);
+        for (character, left) in text.chars().take(room / glyph_width).zip(places) {
+            let unknown = &BASIC_LEGACY[usize::from(b'?')];
+            let glyph = BASIC_LEGACY.get(character as usize).unwrap_or(unknown);
             for (bits, y) in glyph.iter().flat_map(|&bits| [bits; 2]).zip(top..) {
-                for x in (0..GLYPH_WIDTH).filter(|x| bits >> x & 1 == 1) {
+                for x in (0..glyph_width).filter(|x| bits >> (x * NARROW / glyph_width) & 1 == 1) {
                     self.pixels[y * self.width + left + x] = INK;
                 }
             }

@@ -3,12 +3,14 @@
 mod believed;
 #[cfg(unix)]
 mod browser;
+mod busted;
 mod command_line;
 mod embedding;
 mod goldens;
 #[cfg(unix)]
 mod processes;
 mod recording;
+mod profiling;
 mod reports;
 mod selection;
 mod shards;

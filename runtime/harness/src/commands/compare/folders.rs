@@ -1,5 +1,6 @@
 //! `compare` of a recording with reference footage.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
@@ -43,6 +44,10 @@ pub fn run(got: &Path, want: &Path, tolerance: Tolerance, args: &Args) -> Outcom
     args.out.as_deref().map(|out| check_out(out, want)).transpose()?;
     let failure = if args.no_score { None } else { alignment.score(tolerance)? };
     let mut lines = describe(&alignment, failure.as_ref());
+    let paired: BTreeSet<_> = alignment.pairs.iter().map(|pair| &pair.reference.file).collect();
+    if let unpaired @ 1.. = reference.frames().len().saturating_sub(paired.len()) {
+        lines.insert(1, format!("{unpaired} of the reference's frames had no partner"));
+    }
     if let Some(out) = &args.out {
         let titles = [("recording", got), ("reference", want)]
             .map(|(role, path)| format!("{role}: {}", path.display()));
