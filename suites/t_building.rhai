@@ -22,7 +22,7 @@ test("a refusal says why and costs nothing", || {
     check_error("on the bot", || place_block(WALL, 30, 20), "the bot is in the way");
     check_error("off the map", || place_block(WALL, 60, 22), "outside the world");
     check_error("a belt on end", || place_block(BELT, 33, 22, #{ dir: UP }), "left or right");
-    check_error("a filter for nothing", || place_block(FILTER, 33, 22), "needs a `material`");
+    check_error("a filter for stone", || place_block(FILTER, 33, 22, #{ material: STONE }), "powder");
     check_eq("nothing has changed", state_hash(), before);
 });
 

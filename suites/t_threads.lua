@@ -1,6 +1,6 @@
 -- How a world is computed never changes what is computed. This hash holds on every machine and at
 -- any `--threads`; `runtime verify` runs it at 1, 2 and 8, and with each set of vector instructions.
-local PINNED = "12e8e82da9e1e09a509afd9b70b9319fdf7ea10e14e6282b5497ff36ca115b74"
+local PINNED = "0dc8fa7ac2c042982b0effebf7fd02782eaccaa5a46b0c4836c85d9dd8dbe664"
 
 before_each(function()
   new_world({ seed = 1 })

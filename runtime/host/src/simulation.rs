@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use tickwright::{
-    Api, Cache, Gpu, Grid, Image, Input, Point, Result, Setup, Simulation, State, View,
+    Adapter, Api, Cache, Gpu, Grid, Image, Input, Point, Result, Setup, Simulation, State, View,
 };
 use tickwright_sand::{Controls, PHASES, World};
 
 use crate::api::{self, explain};
-use crate::{caps, controls, draw, variants};
+use crate::{caps, controls, draw, perf, variants};
 
 /// A sand world, and the player's input for its next tick.
 pub struct Sand {
@@ -53,6 +53,7 @@ impl Simulation for Sand {
     fn register(api: &mut Api<Self>) {
         api.name("sand");
         api.phases(&PHASES);
+        perf::register(api);
         api::register(api);
         controls::register(api);
         draw::register(api);
@@ -69,8 +70,8 @@ impl Simulation for Sand {
         state.grid("material", || Grid::new(width, height, world.materials()));
         state.grid("temp", || Grid::new(width, height, world.temps()).stride(stride));
         state.grid("falling", || Grid::new(width.div_ceil(8), height, world.falling()));
-        state.value("blocks", &world.machines());
-        state.value("history", world.history());
+        state.grid("blocks", || table(world.block_table()));
+        state.grid("history", || table(world.history_table()));
         state.value("bot", world.player());
         state.value("money", &world.money);
         state.value("paused", &world.paused);
@@ -80,6 +81,10 @@ impl Simulation for Sand {
 
     fn draw(&self, view: &View, cache: &mut Cache) -> Result<Image> {
         draw::draw(&self.world, view, cache)
+    }
+
+    fn adapter(gpu: Gpu) -> Option<Adapter> {
+        perf::adapter(gpu)
     }
 
     fn caps(gpu: Gpu) -> Result<String> {
@@ -116,4 +121,9 @@ impl Simulation for Sand {
     fn threads_used(&self) -> usize {
         self.world.threads_used()
     }
+}
+
+/// A grid is far quicker to hash than a list of structs.
+fn table<const COLUMNS: usize>(rows: Vec<[i32; COLUMNS]>) -> Grid<'static> {
+    Grid::new(COLUMNS, rows.len(), rows.into_flattened())
 }

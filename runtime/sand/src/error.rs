@@ -22,6 +22,8 @@ pub enum Error {
     TextOutside { x: i32, y: i32, width: usize, height: usize },
     #[error("cell {x}, {y} is part of a block, which has to be removed first")]
     Covered { x: i32, y: i32 },
+    #[error("the world is too small for any block")]
+    TooSmall,
     #[error("a block's cells can only be built, not written")]
     Unbuilt,
     #[error("cannot build at block {bx}, {by}: {why}")]
@@ -56,7 +58,7 @@ pub enum Refusal {
     UprightBelt,
     #[error("a filter faces down, left or right")]
     UpwardFilter,
-    #[error("a filter needs a `material` to let through, a powder or a liquid")]
+    #[error("the `material` of a filter is a powder or a liquid")]
     FilterMaterial,
     #[error("only a filter takes a `material`")]
     StrayMaterial,

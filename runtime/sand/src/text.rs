@@ -42,8 +42,15 @@ impl World {
             if options.ruler {
                 line.insert_str(0, &format!("{y:margin$} "));
             }
-            for temp in self.grid.temps[row].iter().take_while(|_| options.temp) {
-                let _ = write!(line, " {:4}", temp.div_euclid(DEGREE));
+            if options.temp {
+                for alike in self.grid.temps[row]
+                    .chunk_by(|a, b| a.div_euclid(DEGREE) == b.div_euclid(DEGREE))
+                {
+                    let start = line.len();
+                    let _ = write!(line, " {:4}", alike[0].div_euclid(DEGREE));
+                    let first = start..line.len();
+                    (1..alike.len()).for_each(|_| line.extend_from_within(first.clone()));
+                }
             }
             lines.push(line);
         }

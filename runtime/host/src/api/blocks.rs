@@ -45,8 +45,8 @@ pub fn register(api: &mut Api<Sand>) {
 
     api.function(
         "place_block(kind, bx, by, options?)",
-        "Builds a block of 4×4 cells. Options: `dir`, `material` (for a filter), and `free` (no \
-         cost or reach check).",
+        "Builds a block of 4×4 cells. Options: `dir`, `material` (for a filter: sand unless \
+         given), and `free` (no cost or reach check).",
         place_block,
     );
     api.function(
@@ -74,6 +74,7 @@ fn place_block(
     options: Option<PlaceOptions>,
 ) -> Answer {
     let PlaceOptions { dir, free, material } = options.unwrap_or_default();
+    let material = material.or((kind == BlockKind::Filter).then_some(Material::Sand));
     let block = Block { kind, dir: dir.unwrap_or(kind.default_dir()), material };
     let placed =
         if free { sand.world.place_free(bx, by, block) } else { sand.world.place(bx, by, block) };

@@ -9,7 +9,6 @@ use crate::{Area, BLOCK, Block, Bot, Error, Material, Refusal, World};
 
 /// Something that can be undone.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
 pub(super) enum Edit {
     Built(Pos),
     Removed { at: Pos, block: Block, paid: i64 },
@@ -17,6 +16,9 @@ pub(super) enum Edit {
 
 /// Refuses a place that is not wholly inside the world.
 pub(super) fn check_place(grid: &Grid, (bx, by): Pos) -> Result<Pos, Error> {
+    if grid.width.min(grid.height) < BLOCK {
+        return Err(Error::TooSmall);
+    }
     Error::unless_within("bx", bx, grid.width / BLOCK)?;
     Error::unless_within("by", by, grid.height / BLOCK)?;
     Ok((bx, by))
@@ -31,16 +33,6 @@ impl World {
     /// The block at a place, if there is one.
     pub fn machine(&self, bx: i32, by: i32) -> Result<Option<&Machine>, Error> {
         Ok(self.factory.machines.get(&check_place(&self.grid, (bx, by))?))
-    }
-
-    /// The blocks with all that they hold: for hashing and comparing states.
-    pub fn machines(&self) -> impl Serialize {
-        self.factory.machines.iter().collect::<Vec<_>>()
-    }
-
-    /// What [`undo`](Self::undo) would go back through: for hashing and comparing states.
-    pub fn history(&self) -> &impl Serialize {
-        &self.factory.history
     }
 
     /// Builds a block as the player would: for its price, and within the bot's reach.

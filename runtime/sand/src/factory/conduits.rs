@@ -11,9 +11,10 @@ pub(super) fn slot_cell(at: Pos, slot: usize) -> Pos {
 }
 
 /// Exchanges the temperatures of two cells.
-pub(super) fn swap_temps(grid: &mut Grid, a: Pos, b: Pos) {
-    let (a, b) = (grid.index(a), grid.index(b));
-    grid.temps.swap(a, b);
+fn swap_temps(grid: &mut Grid, a: Pos, b: Pos) {
+    let temp = grid.temp(a);
+    grid.set(a, grid.material(a), grid.temp(b));
+    grid.set(b, grid.material(b), temp);
 }
 
 impl Factory {

@@ -3,6 +3,7 @@
 mod building;
 mod conduits;
 mod surfaces;
+mod tables;
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,6 @@
 //! Finds the connected bodies of liquid, as runs of cells joined row to row.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x64};
@@ -17,8 +18,11 @@ pub(super) struct Run {
     /// One past its last cell.
     pub end: u16,
     pub liquid: Material,
-    /// An earlier run of the same body, or this one. In the end, the body's first run.
-    pub body: u32,
+    /// Whether it is the first run of its body, once all rows are scanned.
+    is_first: bool,
+    /// While scanning, an earlier run of the same body, or itself. Afterwards the body's next run,
+    /// or for the last one its first.
+    link: u32,
 }
 
 /// The runs of some rows, in reading order.
@@ -51,8 +55,15 @@ impl Bodies {
                 let changes = cells.simd_ne(before).to_bitmask();
                 let x = |lane: usize| (column * LANES + lane) as u16;
                 for lane in each_lane(changes & still_liquid(cells)) {
-                    let (liquid, body) = (Material::from_cell(here[lane]), self.runs.len() as u32);
-                    self.runs.push(Run { y: y as u16, start: x(lane), end: 0, liquid, body });
+                    let (liquid, link) = (Material::from_cell(here[lane]), self.runs.len() as u32);
+                    self.runs.push(Run {
+                        y: y as u16,
+                        start: x(lane),
+                        end: 0,
+                        liquid,
+                        is_first: false,
+                        link,
+                    });
                 }
                 for lane in each_lane(changes & still_liquid(before)) {
                     self.runs[unended].end = x(lane);
@@ -71,7 +82,7 @@ impl Bodies {
             let (upper, lower) = (self.runs[above], self.runs[below]);
             if upper.start < lower.end && lower.start < upper.end && upper.liquid == lower.liquid {
                 let (a, b) = (self.first_run(above), self.first_run(below));
-                self.runs[a.max(b)].body = a.min(b) as u32;
+                self.runs[a.max(b)].link = a.min(b) as u32;
             }
             above += usize::from(upper.end <= lower.end);
             below += usize::from(lower.end <= upper.end);
@@ -81,19 +92,29 @@ impl Bodies {
 
     /// The first run of the body that this one is in, by union-find with path halving.
     fn first_run(&mut self, mut run: usize) -> usize {
-        while self.runs[run].body as usize != run {
-            self.runs[run].body = self.runs[self.runs[run].body as usize].body;
-            run = self.runs[run].body as usize;
+        while self.runs[run].link as usize != run {
+            self.runs[run].link = self.runs[self.runs[run].link as usize].link;
+            run = self.runs[run].link as usize;
         }
         run
     }
 
-    /// The runs, each naming its body.
-    pub fn finish(&mut self) -> &[Run] {
-        for run in 0..self.runs.len() {
-            self.runs[run].body = self.runs[self.runs[run].body as usize].body;
+    /// Each body as its runs, both in reading order.
+    pub fn finish(&mut self) -> impl Iterator<Item = impl Iterator<Item = Run> + Clone> {
+        let runs = &mut self.runs[..];
+        for index in 0..runs.len() {
+            runs[index].link = runs[runs[index].link as usize].link;
+            runs[index].is_first = runs[index].link as usize == index;
         }
-        &self.runs
+        for index in (0..runs.len()).rev() {
+            if !runs[index].is_first {
+                let first = runs[index].link as usize;
+                runs[index].link = std::mem::replace(&mut runs[first].link, index as u32);
+            }
+        }
+        let runs = &*runs;
+        let next = |run: &Run| Some(runs[run.link as usize]).filter(|next| !next.is_first);
+        runs.iter().filter(|run| run.is_first).map(move |&first| successors(Some(first), next))
     }
 }
 

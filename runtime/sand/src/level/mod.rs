@@ -14,7 +14,7 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 
 use crate::Tuning;
-use crate::chance::Dice;
+use crate::chance::{Dice, hash};
 use crate::grid::{BAND, Grid};
 use crate::sweep::Findings;
 use bodies::Bodies;
@@ -46,6 +46,8 @@ impl Leveller {
     }
 
     pub fn level(&mut self, grid: &mut Grid, dice: Dice, tuning: &Tuning) {
+        // Which side is served first when there is not enough for both.
+        let leftwards = hash(dice.key, u64::MAX) & 1 == 0;
         for bands in self.stirred_stretches(grid, tuning) {
             self.bodies.clear();
             for band in bands {
@@ -54,7 +56,9 @@ impl Leveller {
                 self.dry[band] =
                     !dispatch!(tuning.simd.level, simd => bodies.scan(simd, grid, rows));
             }
-            self.openings.level(grid, self.bodies.finish(), dice);
+            for body in self.bodies.finish() {
+                self.openings.level(grid, body, leftwards);
+            }
         }
     }
 

@@ -1,7 +1,6 @@
-//! Where each body of liquid can give and take cells, and the moves between those places.
+//! Where a body of liquid can give and take cells, and the moves between those places.
 
 use super::bodies::Run;
-use crate::chance::{Dice, hash};
 use crate::grid::{Grid, Pos};
 use crate::{Dir, Material, Phase};
 
@@ -24,112 +23,99 @@ const JET: usize = 3;
 /// A surface drops one cell further for each so many rows in which its body is open at the side.
 const ROWS_PER_LAYER: usize = 12;
 
-/// A cell that a body can give up or fill. Spots sort into the order in which they are used.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Spot {
-    body: u32,
-    /// The row, the distance from the liquid's edge and the column, 16 bits each.
-    order: u64,
-}
-
-/// The spots of one kind.
+/// Cells that a body can give up, or fill, in the order in which they are used: by row, then by
+/// distance from the liquid's edge, then by column.
 #[derive(Default)]
 struct Spots {
-    spots: Vec<Spot>,
-    /// The bits of an order to invert, so that rows or columns count backwards.
+    /// Those three numbers, 16 bits each.
+    keys: Vec<u64>,
+    /// The bits of a key to invert, so that rows or columns count backwards.
     backwards: u64,
 }
 
 impl Spots {
     fn reset(&mut self, upwards: bool, leftwards: bool) {
-        self.spots.clear();
+        self.keys.clear();
         self.backwards = (u64::from(upwards) << 32 | u64::from(leftwards)) * u64::from(u16::MAX);
     }
 
-    fn add(&mut self, body: u32, (x, y): Pos, distance: usize) {
-        let order = (y as u64) << 32 | (distance as u64) << 16 | x as u64;
-        self.spots.push(Spot { body, order: order ^ self.backwards });
+    fn add(&mut self, (x, y): Pos, distance: usize) {
+        self.keys.push(((y as u64) << 32 | (distance as u64) << 16 | x as u64) ^ self.backwards);
     }
 
-    fn place(&self, spot: &Spot) -> Pos {
-        let order = spot.order ^ self.backwards;
-        ((order as u16).into(), (order >> 32) as i32)
+    fn in_order(&mut self) -> impl Iterator<Item = Pos> {
+        self.keys.sort_unstable();
+        let keys = self.keys.iter().map(|key| key ^ self.backwards);
+        keys.map(|key| ((key as u16).into(), (key >> 32) as i32))
     }
 }
 
-/// What is known of a body. It is level unless an opening is lower than a surface.
+/// Part of a run that something lighter can get at.
 #[derive(Clone, Copy)]
-struct Extent {
-    /// The row of its highest surface.
-    surface: i32,
-    /// The row of its lowest opening.
-    opening: i32,
-    /// The ends of its runs that have room beside them.
-    open_ends: u32,
+struct Surface {
+    y: u16,
+    start: u16,
+    end: u16,
+    open_side: Dir,
 }
 
-/// The buffers in which moves are planned.
+/// What has been found out about one body. It is level unless an opening is lower than a surface.
 #[derive(Default)]
 pub(super) struct Openings {
-    /// The parts of runs that something lighter can get at, and from which side.
-    surfaces: Vec<(Run, Dir)>,
-    /// By body.
-    extents: Vec<Extent>,
+    /// From the top down.
+    surfaces: Vec<Surface>,
+    /// The row of the lowest opening.
+    lowest: i32,
+    /// The ends of runs that have room beside them.
+    open_ends: usize,
     givers: Spots,
     takers: Spots,
 }
 
 impl Openings {
-    /// Moves each body's highest cells to its lowest openings, as long as that takes them down.
-    pub fn level(&mut self, grid: &mut Grid, runs: &[Run], dice: Dice) {
-        let leftwards = hash(dice.key, u64::MAX) & 1 == 0;
+    /// Moves a body's highest cells to its lowest openings, as long as that takes them down.
+    pub fn level(
+        &mut self,
+        grid: &mut Grid,
+        body: impl Iterator<Item = Run> + Clone,
+        leftwards: bool,
+    ) {
+        self.surfaces.clear();
+        (self.lowest, self.open_ends) = (-1, 0);
         self.givers.reset(false, leftwards);
         self.takers.reset(true, leftwards);
-        self.find_spots(grid, runs);
-        self.givers.spots.sort_unstable();
-        self.takers.spots.sort_unstable();
-
-        let mut givers = &self.givers.spots[..];
-        for takers in self.takers.spots.chunk_by(|a, b| a.body == b.body) {
-            let body = takers[0].body;
-            givers = &givers[givers.iter().take_while(|spot| spot.body < body).count()..];
-            let own_givers = givers.iter().take_while(|spot| spot.body == body);
-            pour(
-                grid,
-                runs[body as usize].liquid,
-                own_givers.map(|spot| self.givers.place(spot)),
-                takers.iter().map(|spot| self.takers.place(spot)),
-            );
-        }
-    }
-
-    fn find_spots(&mut self, grid: &Grid, runs: &[Run]) {
-        self.surfaces.clear();
-        self.extents.clear();
-        self.extents.resize(runs.len(), Extent { surface: i32::MAX, opening: -1, open_ends: 0 });
-        for run in runs {
-            self.find_open_surfaces(grid, run);
-            self.find_roofed_surface(grid, run, Dir::Left);
-            self.find_roofed_surface(grid, run, Dir::Right);
-            // Runs come from the top down, so the body's highest surface so far is its highest.
-            if i32::from(run.y) > self.extents[run.body as usize].surface {
-                self.find_room_beside(grid, run, Dir::Left);
-                self.find_room_beside(grid, run, Dir::Right);
+        let mut liquid = Material::Water;
+        for run in body.clone() {
+            liquid = run.liquid;
+            self.find_open_surfaces(grid, &run);
+            for side in [Dir::Left, Dir::Right] {
+                self.find_roofed_surface(grid, &run, side);
+                if i32::from(run.y) > self.highest() {
+                    self.find_room_beside(grid, &run, side);
+                }
             }
         }
         // Only a body with nowhere nearer to go looks for an edge, however far that is.
-        let is_level_top = |run: &&Run| {
-            let Extent { surface, opening, .. } = self.extents[run.body as usize];
-            opening <= surface && surface == i32::from(run.y)
-        };
-        for run in runs.iter().filter(is_level_top).collect::<Vec<_>>() {
-            self.find_edge(grid, run, Dir::Left);
-            self.find_edge(grid, run, Dir::Right);
+        let highest = self.highest();
+        if !self.surfaces.is_empty() && self.lowest <= highest {
+            for run in body
+                .skip_while(|run| i32::from(run.y) < highest)
+                .take_while(|run| i32::from(run.y) == highest)
+            {
+                self.find_edge(grid, &run, Dir::Left);
+                self.find_edge(grid, &run, Dir::Right);
+            }
         }
-        for index in 0..self.surfaces.len() {
-            let (surface, open_side) = self.surfaces[index];
-            self.list_surface(grid, surface, open_side);
+        if self.lowest > highest {
+            (0..self.surfaces.len())
+                .for_each(|index| self.list_surface(grid, self.surfaces[index], liquid));
+            pour(grid, liquid, self.givers.in_order(), self.takers.in_order());
         }
+    }
+
+    /// The row of the highest surface.
+    fn highest(&self) -> i32 {
+        self.surfaces.first().map_or(i32::MAX, |surface| surface.y.into())
     }
 
     /// Finds the parts of a run that have something lighter on top.
@@ -141,29 +127,31 @@ impl Openings {
             let open =
                 above.iter().take_while(|&&cell| Material::from_cell(cell) < run.liquid).count();
             above = &above[open..];
-            self.add_surface(Run { start, end: start + open as u16, ..*run }, Dir::Up);
-            self.add_opening(run, i32::from(run.y) - 1);
+            self.surfaces.push(Surface {
+                y: run.y,
+                start,
+                end: start + open as u16,
+                open_side: Dir::Up,
+            });
+            self.lowest = self.lowest.max(i32::from(run.y) - 1);
         }
     }
 
     /// Finds the end of a run that lies under a roof, with something lighter beside it.
-    fn find_roofed_surface(&mut self, grid: &Grid, run: &Run, side: Dir) {
-        if grid.material(beside(run, side)) >= run.liquid {
+    fn find_roofed_surface(&mut self, grid: &Grid, run: &Run, open_side: Dir) {
+        if grid.material(beside(run, open_side)) >= run.liquid {
             return;
         }
         let (above, most) = (above(grid, run).iter(), spread(run.liquid));
         let is_roof = |cell: &&u8| Material::from_cell(**cell) > run.liquid;
-        let surface = match side {
+        let (start, end) = match open_side {
             Dir::Left => {
-                Run { end: run.start + above.take(most).take_while(is_roof).count() as u16, ..*run }
+                (run.start, run.start + above.take(most).take_while(is_roof).count() as u16)
             }
-            _ => Run {
-                start: run.end - above.rev().take(most).take_while(is_roof).count() as u16,
-                ..*run
-            },
+            _ => (run.end - above.rev().take(most).take_while(is_roof).count() as u16, run.end),
         };
-        if surface.start < surface.end {
-            self.add_surface(surface, side);
+        if start < end {
+            self.surfaces.push(Surface { y: run.y, start, end, open_side });
         }
     }
 
@@ -176,9 +164,8 @@ impl Openings {
             .take_while(|&at| grid.material(at) < run.liquid);
         let mut overhang = 0;
         for (distance, at) in room.enumerate() {
-            self.add_opening(run, at.1);
-            self.extents[run.body as usize].open_ends += u32::from(distance == 0);
-            self.takers.add(run.body, at, distance);
+            self.add_opening(at, distance);
+            self.open_ends += usize::from(distance == 0);
             overhang += usize::from(grid.material(Dir::Down.step(at)) < run.liquid);
             if overhang == JET {
                 break;
@@ -191,42 +178,35 @@ impl Openings {
         let mut floor =
             room(grid, beside(run, side), side, run.liquid).map(|at| Dir::Down.step(at));
         if let Some(edge) = floor.find(|&at| grid.material(at) < run.liquid) {
-            for at in room(grid, edge, Dir::Down, run.liquid).take(FALL.min(spread(run.liquid))) {
-                self.add_opening(run, at.1);
-                self.takers.add(run.body, at, 0);
-            }
+            let drop = room(grid, edge, Dir::Down, run.liquid).take(FALL.min(spread(run.liquid)));
+            drop.for_each(|at| self.add_opening(at, 0));
         }
     }
 
-    fn add_surface(&mut self, surface: Run, open_side: Dir) {
-        self.surfaces.push((surface, open_side));
-        let highest = &mut self.extents[surface.body as usize].surface;
-        *highest = i32::from(surface.y).min(*highest);
-    }
-
-    fn add_opening(&mut self, run: &Run, y: i32) {
-        let lowest = &mut self.extents[run.body as usize].opening;
-        *lowest = y.max(*lowest);
+    fn add_opening(&mut self, at: Pos, distance: usize) {
+        self.lowest = self.lowest.max(at.1);
+        self.takers.add(at, distance);
     }
 
     /// Lists a surface's cells if they have somewhere lower to go, and the cells on top of it if
     /// there is something higher to fill them with.
-    fn list_surface(&mut self, grid: &Grid, surface: Run, open_side: Dir) {
-        let Run { y, start, end, body, liquid } = surface;
-        let (extent, y) = (self.extents[body as usize], i32::from(y));
+    fn list_surface(&mut self, grid: &Grid, surface: Surface, liquid: Material) {
+        let (Surface { start, end, open_side, .. }, y) = (surface, i32::from(surface.y));
         let from_edge = |x: u16| match open_side {
             Dir::Left => usize::from(x - start),
             Dir::Right => usize::from(end - 1 - x),
             _ => usize::from((x - start).min(end - 1 - x)),
         };
-        let layers = FALL.min(1 + extent.open_ends as usize / ROWS_PER_LAYER);
-        for x in (start..end).take_while(|_| y < extent.opening) {
-            let column = Dir::Down.line((x.into(), y)).take(layers);
-            let column = column.take_while(|&at| grid.material(at) == liquid);
-            column.for_each(|at| self.givers.add(body, at, from_edge(x)));
+        if y < self.lowest {
+            let layers = FALL.min(1 + self.open_ends / ROWS_PER_LAYER);
+            for x in start..end {
+                let column = Dir::Down.line((x.into(), y)).take(layers);
+                let column = column.take_while(|&at| grid.material(at) == liquid);
+                column.for_each(|at| self.givers.add(at, from_edge(x)));
+            }
         }
-        if open_side == Dir::Up && y - 1 > extent.surface {
-            (start..end).for_each(|x| self.takers.add(body, (x.into(), y - 1), from_edge(x)));
+        if open_side == Dir::Up && y - 1 > self.highest() {
+            (start..end).for_each(|x| self.takers.add((x.into(), y - 1), from_edge(x)));
         }
     }
 }

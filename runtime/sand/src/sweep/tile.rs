@@ -2,7 +2,7 @@
 
 use fearless_simd::{i16x32, prelude::*};
 
-use super::lanes::{Cells, Row, look_up};
+use super::lanes::{Cells, Row, Temps, look_up};
 use super::{heat, motion, reaction};
 use crate::chance::Dice;
 use crate::grid::{AMBIENT_TEMP, BAND, FALLING, LANES};
@@ -73,20 +73,33 @@ impl<S: Simd> Tile<S> {
         let simd = self.rows[0].cells.simd;
         let (mut nature, mut warmth) = (Cells::splat(simd, 0), i16x32::splat(simd, 0));
         for ((row, cells), temps) in self.rows.iter_mut().zip(&*cells).zip(&*temps) {
-            let (left, right) = temps[index].split_at(LANES / 2);
             row.cells = Cells::load_array_ref(simd, &cells[index]);
-            row.temps = [i16x32::from_slice(simd, left), i16x32::from_slice(simd, right)];
             nature |= look_up(NATURE, row.cells);
-            warmth |= (row.temps[0] ^ AMBIENT_TEMP) | (row.temps[1] ^ AMBIENT_TEMP);
+            let [left, right] = load_temps(simd, &temps[index]);
+            warmth |= (left ^ AMBIENT_TEMP) | (right ^ AMBIENT_TEMP);
         }
         let warm = warmth.simd_ne(0).any_true() || (nature & RESTLESS).simd_ne(0).any_true();
-        let mut outcome = if warm { self.step::<true>(site) } else { self.step::<false>(site) };
-        outcome.wet = (nature & WET).simd_ne(0).any_true();
+        let outcome =
+            if warm { self.step_warm(temps, index, site) } else { self.step::<false>(site) };
         // Even an idle visit takes the marks off cells.
         for (row, cells) in self.rows.iter().zip(cells) {
             row.cells.store_array(&mut cells[index]);
         }
-        if warm && outcome.busy != 0 {
+        Outcome { wet: (nature & WET).simd_ne(0).any_true(), ..outcome }
+    }
+
+    #[inline(always)]
+    fn step_warm(
+        &mut self,
+        temps: &mut [&mut [[i16; LANES]]],
+        index: usize,
+        site: Site,
+    ) -> Outcome {
+        for (row, temps) in self.rows.iter_mut().zip(&*temps) {
+            row.temps = load_temps(row.cells.simd, &temps[index]);
+        }
+        let outcome = self.step::<true>(site);
+        if outcome.busy != 0 {
             for (row, temps) in self.rows.iter().zip(temps) {
                 let (left, right) = temps[index].split_at_mut(LANES / 2);
                 row.temps[0].store_slice(left);
@@ -128,7 +141,16 @@ impl<S: Simd> Tile<S> {
             outcome.bottom |= y == BAND - 1 && busy != 0;
             lower = upper;
         }
-        self.rows[0] = lower;
+        self.rows[0].cells = lower.cells;
+        if WARM {
+            self.rows[0].temps = lower.temps;
+        }
         outcome
     }
+}
+
+#[inline(always)]
+fn load_temps<S: Simd>(simd: S, temps: &[i16; LANES]) -> Temps<S> {
+    let (left, right) = temps.split_at(LANES / 2);
+    [i16x32::from_slice(simd, left), i16x32::from_slice(simd, right)]
 }
