@@ -23,7 +23,8 @@ pub fn quiet_panics() {
     panic::set_hook(Box::new(move |info| {
         let place = info.location().map(ToString::to_string);
         *LAST_PANIC_PLACE.lock().unwrap_or_else(PoisonError::into_inner) = place;
-        if GUARDS.get() == 0 {
+        // Where a panic aborts, no guard gets to report it.
+        if GUARDS.get() == 0 || cfg!(panic = "abort") {
             earlier_hook(info);
         }
     }));
