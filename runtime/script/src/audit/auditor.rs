@@ -157,7 +157,8 @@ impl Auditor {
             let finding = &mut *self.finding.borrow_mut();
             finding.threads_used = finding.threads_used.max(world.threads_used());
             let fields = prints.take(world)?;
-            (finding.states, finding.fields) = (finding.states + 1, finding.fields.max(fields.len()));
+            (finding.states, finding.fields) =
+                (finding.states + 1, finding.fields.max(fields.len()));
             Ok(fields)
         });
         let fields = taken.map_err(|stop| self.break_off(stop))?;
@@ -193,7 +194,8 @@ impl Auditor {
     }
 
     fn is_looking_closely(&self) -> bool {
-        self.audit.close_from.is_some_and(|from| self.steps.get() >= from) && !self.has_looked_closely.get()
+        self.audit.close_from.is_some_and(|from| self.steps.get() >= from)
+            && !self.has_looked_closely.get()
     }
 
     fn restore_if_due(&self, session: &Session) -> Outcome<()> {
@@ -205,13 +207,14 @@ impl Auditor {
         }
         // The world is about to leave, and is not to be taken for one that the script is done with.
         self.is_known.set(true);
-        let size = match session.snapshot().and_then(|it| session.restore(&it).map(|()| it.bytes.len())) {
-            Ok(size) => size as u64,
-            Err(Stop::Error(error)) if *error == Unsupported::SNAPSHOT.into() => {
-                return Err(self.end(End::NoSnapshots));
-            }
-            Err(stop) => return Err(self.break_off(stop)),
-        }
+        let size =
+            match session.snapshot().and_then(|it| session.restore(&it).map(|()| it.bytes.len())) {
+                Ok(size) => size as u64,
+                Err(Stop::Error(error)) if *error == Unsupported::SNAPSHOT.into() => {
+                    return Err(self.end(End::NoSnapshots));
+                }
+                Err(stop) => return Err(self.break_off(stop)),
+            };
         self.finding.borrow_mut().restores += 1;
         let gap = (restores.gap * 2 + 1).min(every.get()).min(1 + size / RESTORED_BYTES_A_TICK);
         let last = session.tick_count().map(|tick| (tick, self.steps.get()));
@@ -227,7 +230,12 @@ impl Observer for Auditor {
         self.step(session, StepKind::Call, call.fingerprint(), account)
     }
 
-    fn after_call(&self, session: &Session, call: &CallInfo<'_>, result: &Outcome<Value>) -> Outcome<()> {
+    fn after_call(
+        &self,
+        session: &Session,
+        call: &CallInfo<'_>,
+        result: &Outcome<Value>,
+    ) -> Outcome<()> {
         let print = match result {
             Ok(Value::Nil) => None,
             Ok(value) => Some(fingerprint_of(value, true)),
@@ -248,7 +256,9 @@ impl Observer for Auditor {
             let name = call.owner.map_or(call.name.to_owned(), |it| format!("{it}.{}", call.name));
             let deed = match result {
                 Ok(value) => format!("got {} from `{name}`", value.brief()),
-                Err(stop) => format!("got an error from `{name}`: {}", stop.clone().into_diagnostic()),
+                Err(stop) => {
+                    format!("got an error from `{name}`: {}", stop.clone().into_diagnostic())
+                }
             };
             let is_hosts_answer = call.owner.is_some()
                 || call.effect != Effect::Reads
@@ -285,7 +295,8 @@ impl Observer for Auditor {
 
     fn before_print(&self, session: &Session, text: &str) {
         let account = || Account::of(format!("printed {}", Value::from(text.trim_end()).brief()));
-        let _ = self.step(session, StepKind::Print, Fingerprint::of_bytes(text.as_bytes()), account);
+        let _ =
+            self.step(session, StepKind::Print, Fingerprint::of_bytes(text.as_bytes()), account);
     }
 
     fn after_failure(&self, session: &Session, failure: &Failure) -> Outcome<()> {
@@ -293,8 +304,16 @@ impl Observer for Auditor {
         if !matches!(failure.kind, FailureKind::Check | FailureKind::Error) {
             self.trail.take();
         }
-        let account = || Account { labels: Some(labels.clone()), ..Account::of(format!("failed: {message}")) };
-        let _ = self.step(session, StepKind::Failure, Fingerprint::of_bytes(message.as_bytes()), account);
+        let account = || Account {
+            labels: Some(labels.clone()),
+            ..Account::of(format!("failed: {message}"))
+        };
+        let _ = self.step(
+            session,
+            StepKind::Failure,
+            Fingerprint::of_bytes(message.as_bytes()),
+            account,
+        );
         Ok(())
     }
 }

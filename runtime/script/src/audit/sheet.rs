@@ -112,7 +112,8 @@ pub fn compare<'a>(first: &'a str, second: &'a str) -> Vec<Difference<'a>> {
         let other = second.iter().position(|it| it.0 == *field).map(|at| second.remove(at).1);
         differences.push(compare_field(field, facts, &other.unwrap_or_default()));
     }
-    differences.extend(second.iter().map(|(field, facts)| compare_field(field, &Vec::new(), facts)));
+    differences
+        .extend(second.iter().map(|(field, facts)| compare_field(field, &Vec::new(), facts)));
     differences.retain(|difference| difference.count > 0);
     differences
 }

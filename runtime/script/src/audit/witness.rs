@@ -84,7 +84,8 @@ pub(super) fn save_world(session: &Session, folder: &Path) -> Outcome<()> {
 pub(super) fn clocks(session: &Session) -> Vec<Span> {
     let in_chunk = |chunk: &Chunk| {
         let read_at = |at: usize| {
-            let is_here = |words: &[&str]| (at..).zip(words).all(|(at, word)| chunk.text(at) == *word);
+            let is_here =
+                |words: &[&str]| (at..).zip(words).all(|(at, word)| chunk.text(at) == *word);
             let (_, words) = CLOCKS.iter().find(|it| it.0 == chunk.language && is_here(it.1))?;
             let name = at..at + words.len() - usize::from(words.ends_with(&["("]));
             Some(chunk.source.span(chunk.tokens.bytes(name)))
