@@ -1,6 +1,6 @@
 -- How a world is computed never changes what is computed. This hash holds on every machine and at
 -- any `--threads`; `runtime verify` runs it at 1, 2 and 8, and with each set of vector instructions.
-local PINNED = "0dc8fa7ac2c042982b0effebf7fd02782eaccaa5a46b0c4836c85d9dd8dbe664"
+local PINNED = "80f775de20e61cee615b035da3028915d1ed5e8fb285629fe8c4830bdef0368f"
 
 before_each(function()
   new_world({ seed = 1 })

@@ -143,7 +143,11 @@ impl Openings {
             return;
         }
         let (above, most) = (above(grid, run).iter(), spread(run.liquid));
-        let is_roof = |cell: &&u8| Material::from_cell(**cell) > run.liquid;
+        // Liquid with no surface of its own is sealed in, and as good as a roof.
+        let sealed = i32::from(run.y) <= self.highest();
+        let is_roof = |cell: &&u8| {
+            Material::from_cell(**cell) > run.liquid || sealed && **cell == run.liquid as u8
+        };
         let (start, end) = match open_side {
             Dir::Left => {
                 (run.start, run.start + above.take(most).take_while(is_roof).count() as u16)

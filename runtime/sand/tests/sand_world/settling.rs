@@ -6,7 +6,7 @@ use tickwright_sand::{Material, World};
 use crate::random_world::config;
 
 /// The ticks until nothing is awake.
-fn settle(world: &mut World, limit: u32) -> u32 {
+pub fn settle(world: &mut World, limit: u32) -> u32 {
     let asleep = (1..=limit).find(|_| {
         world.tick();
         world.awake_chunks() == 0
