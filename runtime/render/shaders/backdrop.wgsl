@@ -7,9 +7,10 @@ const COLUMN_RIGHT: i32 = 2;
 const COLUMN_LIGHT: i32 = 3;
 const COLUMN_HORIZON: i32 = 4;
 const COLUMN_CAVE: i32 = 5;
-const COLUMN_SUMMIT: i32 = 6;
+const COLUMN_SNOW: i32 = 6;
+const COLUMN_SUMMIT: i32 = 7;
 // For each range, nearest first: its top in 16ths of a cell, and the column where its shade begins.
-const COLUMN_RANGES: i32 = 7;
+const COLUMN_RANGES: i32 = 8;
 const RANGES: i32 = 6;
 // For each band of clouds, in 16ths of a cell above its base: underside, end of the shade, top.
 const COLUMN_CLOUDS: i32 = COLUMN_RANGES + 2 * RANGES;
@@ -25,9 +26,8 @@ const ROW_SKY: i32 = 4;
 const ROW_CLOUD_BAND: i32 = 5;
 const ROW_CLOUD_RISE: i32 = 6;
 const ROW_CREST: i32 = 7;
-const ROW_SNOW: i32 = 8;
 // For each range: its colour in the sun and in the shade.
-const ROW_RANGES: i32 = 9;
+const ROW_RANGES: i32 = 8;
 const ROW_WORDS: i32 = ROW_RANGES + 2 * RANGES;
 
 // A row of the grid, looked up once for all its cells.
@@ -93,7 +93,7 @@ fn range_colour(column: i32, x: i32, row: Row, range: i32) -> u32 {
     let crest = table(column + COLUMN_RANGES + 2 * range + 1);
     let shaded = x > crest + select(0, table(row.record + ROW_CREST), mountain);
     let colour = u32(table(row.record + ROW_RANGES + 2 * range + i32(shaded)));
-    if mountain & (blotch(x * 3, row.y >> 2u) < table(row.record + ROW_SNOW)) {
+    if mountain && row.y < table(column + COLUMN_SNOW) {
         return blend(colour, select(0xfffaf6u, 0xc8d4f4u, shaded), 224);
     }
     return colour;
@@ -146,8 +146,8 @@ fn backdrop(column: i32, x: i32, row: Row, levels: vec3i) -> u32 {
             return far;
         }
     }
-    let wall = ramp(CAVE_RAMP,
-        i32(noise(x >> frame.grain_shift, row.y >> frame.grain_shift) >> 24u));
+    let shade = i32(noise(x >> frame.grain_shift, row.y >> frame.grain_shift) >> 24u);
+    let wall = ramp(CAVE_RAMP, shade);
     let lit = illuminate(wall, levels, vec3i(112, 132, 184), 200);
     if levels.x + levels.y + levels.z == 0 {
         return lit;

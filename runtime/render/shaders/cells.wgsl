@@ -77,8 +77,8 @@ fn submersion(x: i32, y: i32) -> i32 {
     for (var up = 2; depth < 5; up += 2 + 2 * depth) {
         // Looking up both diagonals sees past whatever floats on it or falls into it.
         let above = max(y - up - ((wobble * up) >> 3u), 0);
-        if min(material(max(x - up, 0), above),
-            material(min(x + up, frame.width - 1), above)) <= AIR {
+        let left = material(max(x - up, 0), above);
+        if min(left, material(min(x + up, frame.width - 1), above)) <= AIR {
             break;
         }
         depth += 1;
@@ -94,7 +94,7 @@ fn liquid(x: i32, row: Row, m: i32) -> u32 {
     }
     let depth = submersion(x, row.y);
     let sway = blotch(x - drift, row.y * 2) >> 5u;
-    let shimmer = (ripple(x + sway + (drift >> 1u), row.y * 2 + sway) * (7 - depth)) >> 9u;
+    let shimmer = (ripple(x + sway + (drift >> 1u), row.y * 2 + sway) * (8 - depth)) >> 9u;
     return with_opacity(ramp(m, 9 - depth - (depth >> 1u) + shimmer), 205 + 10 * depth);
 }
 
@@ -106,14 +106,14 @@ fn magma(x: i32, row: Row) -> u32 {
     return ramp(MAGMA, ((churn * 12) >> 9u) + veins + surface);
 }
 
-fn flame(x: i32, row: Row, behind: u32) -> u32 {
+fn flame(x: i32, row: Row) -> u32 {
     // Tongues rise through the fire; it is white where most fire lies overhead.
     let lick = blotch(x * 7, row.y * 2 + frame.clock)
         + (speckle(x, row.y + (frame.clock >> 1u)) >> 2u);
     let overhead = i32(material(x, row.above) == FIRE) + i32(material(x, max(row.y - 3, 0)) == FIRE)
         + i32(material(x, max(row.y - 6, 0)) == FIRE);
     let shade = ((lick * 11) >> 8u) + 2 * overhead - 2;
-    return blend(behind, ramp(FIRE, shade), clamp(150 + 28 * shade, 150, 256));
+    return with_opacity(ramp(FIRE, shade), clamp(150 + 28 * shade, 150, 255));
 }
 
 fn steam(x: i32, y: i32) -> u32 {
@@ -123,8 +123,8 @@ fn steam(x: i32, y: i32) -> u32 {
 
 // Open ground is bright, and dims through coloured strata until only lamps show it well.
 fn ambient(column: i32, y: i32) -> vec3i {
-    return channels(art(ART_STRATA
-        + clamp(y - table(column + COLUMN_HORIZON), 0, STRATA_DEPTH - 1)));
+    let depth = clamp(y - table(column + COLUMN_HORIZON), 0, STRATA_DEPTH - 1);
+    return channels(art(ART_STRATA + depth));
 }
 
 fn thermal_cell(column: i32, x: i32, row: Row, m: i32) -> u32 {
@@ -136,6 +136,25 @@ fn thermal_cell(column: i32, x: i32, row: Row, m: i32) -> u32 {
     let outline = (material(x, row.above) != m)
         | (material(table(column + COLUMN_LEFT), row.y) != m);
     return blend(colour, 0xffffffu, 28 * i32(outline));
+}
+
+// What can be seen through: fire, steam, water and oil.
+fn fluid(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
+    var veil = 0u;
+    if m == FIRE {
+        veil = flame(x, row);
+    } else {
+        if m == STEAM {
+            veil = steam(x, row.y);
+        } else {
+            veil = liquid(x, row, m);
+        }
+        veil = illuminate(veil, levels, vec3i(136, 144, 168), 170) | (veil & 0xff000000u);
+    }
+    if veil >= 0xff000000u {
+        return veil & 0xffffffu;
+    }
+    return cover(backdrop(column, x, row, levels), veil);
 }
 
 fn lit_cell(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
@@ -152,21 +171,10 @@ fn lit_cell(column: i32, x: i32, row: Row, m: i32, levels: vec3i) -> u32 {
         let needles = ramp(MOSS_RAMP, 1 + (speckle(x, row.y) >> 6u));
         return illuminate(needles, levels, ambient(column, row.y), 256) | (u32(WOOD + 1) << LAYER);
     }
-    let behind = backdrop(column, x, row, levels);
     if (m == AIR) | (m == BLOCK) {
-        return behind;
+        return backdrop(column, x, row, levels);
     }
-    if m == FIRE {
-        return flame(x, row, behind);
-    }
-    var veil = 0u;
-    if m == STEAM {
-        veil = steam(x, row.y);
-    } else {
-        veil = liquid(x, row, m);
-    }
-    let lit = illuminate(veil, levels, vec3i(136, 144, 168), 170);
-    return cover(behind, lit | (veil & 0xff000000u));
+    return fluid(column, x, row, m, levels);
 }
 
 fn shade_cell(i: i32, row: Row) -> u32 {

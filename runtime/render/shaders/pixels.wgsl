@@ -122,8 +122,8 @@ fn stamped(x: i32, y: i32, under: u32) -> u32 {
         let width = table(stamp + 2);
         if (u32(u) < u32(width)) & (u32(v) < u32(table(stamp + 3))) {
             let scale = table(stamp + 5);
-            colour = cover(colour,
-                u32(table(table(stamp + 4) + v / scale * (width / scale) + u / scale)));
+            let place = table(stamp + 4) + v / scale * (width / scale) + u / scale;
+            colour = cover(colour, u32(table(place)));
         }
     }
     return colour;

@@ -3,16 +3,16 @@
 //! It is fixed to the world, with no parallax and no drift: a picture is then a plain crop of any
 //! wider one, and changes only where the world does.
 
-use crate::colour::{gradient, mix};
+use crate::colour::gradient;
 use crate::noise::{wave, white};
 use crate::shader::{self, index};
 
 /// Heights in column records count in these parts of a cell.
 const FINE: i32 = 16;
 
-/// The sky from the horizon up, by hundredths of the scenery's size.
+/// The sky from the horizon up, by thousandths of the scenery's size.
 const SKY: &[(i32, u32)] =
-    &[(0, 0xffe2bc), (20, 0xe4e2dc), (42, 0xa6d2f0), (72, 0x6aaaea), (120, 0x3c74d0)];
+    &[(0, 0xffe2bc), (200, 0xe4e2dc), (420, 0xa6d2f0), (720, 0x6aaaea), (1200, 0x3c74d0)];
 
 /// For each range, nearest first: its colour in the sun and in the shade, the mist at its foot,
 /// and the hundredths at which that mist begins and ends.
@@ -68,6 +68,8 @@ impl Scenery {
             self.mountain(6, x + self.cells(85), 56, -self.cells(85)),
             (bank, x),
         ];
+        let snow = (rolling(12, 3, 8) + rolling(13, 11, 6)) / FINE;
+        record[index(shader::COLUMN_SNOW)] = self.base - self.cells(30) - snow;
         let tops = ranges.map(|(height, crest)| [self.base * FINE - height, crest]);
         record[index(shader::COLUMN_SUMMIT)] = tops.iter().fold(i32::MAX, |a, top| a.min(top[0]));
         let clouds = (0..shader::CLOUD_BANDS.0).flat_map(|band| self.cloud(band as u32, x));
@@ -80,10 +82,7 @@ impl Scenery {
         let above = self.base - y;
         // In thousandths, so that the gradients of a tall sky have no bands.
         let altitude = above.clamp(-self.size, 2 * self.size) * 1000 / self.size;
-        let sky = mix(gradient(SKY, altitude / 10), gradient(SKY, altitude / 10 + 1), {
-            altitude.max(0) % 10 * 25
-        });
-        record[index(shader::ROW_SKY)] = sky as i32;
+        record[index(shader::ROW_SKY)] = gradient(SKY, altitude) as i32;
 
         let (band_height, lowest) = (self.cells(19), self.cells(48));
         let band = (above - lowest).div_euclid(band_height);
@@ -93,7 +92,6 @@ impl Scenery {
 
         let zigzag = wave(9, y, self.cells(5)) - 0x8000;
         record[index(shader::ROW_CREST)] = zigzag * self.cells(7) / 0x10000;
-        record[index(shader::ROW_SNOW)] = (altitude - 300) * 2;
         let colours = record[index(shader::ROW_RANGES)..].as_chunks_mut().0;
         for (pair, (sunny, shaded, mist, low, high)) in colours.iter_mut().zip(RANGES) {
             let misted = |colour| gradient(&[(low * 10, mist), (high * 10, colour)], altitude);
