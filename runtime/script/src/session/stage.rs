@@ -243,8 +243,10 @@ impl Session {
             let mut live = self.live()?;
             let Live { world, input, ticks, .. } = &mut *live;
             if takes_input {
-                world.input(input)?;
+                // A press that the host refuses is spent too, or every later tick would fail.
+                let taken = world.input(input);
                 input.end_tick();
+                taken?;
             }
             step(&mut **world);
             *ticks += 1;
