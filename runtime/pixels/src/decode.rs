@@ -5,12 +5,11 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use image::metadata::Orientation;
-use image::{ColorType, DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageReader};
 use tickwright_core::{Diagnostic, Error, Image};
 
 use crate::files::{read_whole, refuse_pointer};
-use crate::{pages, parallel};
+use crate::{parallel, plain_png};
 
 /// Loads a PNG, JPEG or WebP file. Colour profiles and gamma are ignored: the stored samples count.
 pub fn load_image(path: &Path) -> Result<Image, Diagnostic> {
@@ -27,7 +26,8 @@ pub fn load_both(a: &Path, b: &Path) -> Result<(Image, Image), Diagnostic> {
 /// Decodes a file's bytes. Errors call the file by this `name`.
 pub fn decode_image(bytes: &[u8], name: &str) -> Result<Image, Diagnostic> {
     refuse_pointer(bytes, name)?;
-    decode(bytes).map_err(|cause| Diagnostic::new(format_args!("cannot load {name}: {cause}")))
+    let decoded = plain_png::decode(bytes).map_or_else(|| decode(bytes), Ok);
+    decoded.map_err(|cause| Diagnostic::new(format_args!("cannot load {name}: {cause}")))
 }
 
 fn decode(bytes: &[u8]) -> Result<Image, Error> {
@@ -45,10 +45,6 @@ fn decode(bytes: &[u8]) -> Result<Image, Error> {
     let (width, height) = decoder.dimensions();
     Image::check_size(width, height)?;
     let orientation = decoder.orientation()?;
-    let is_plain = matches!(decoder.color_type(), ColorType::Rgb8 | ColorType::Rgba8);
-    if is_plain && orientation == Orientation::NoTransforms {
-        return Ok(Image::new(width, height, read_as_rgba(decoder)?)?);
-    }
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
     let (width, height, colours) = (image.width(), image.height(), image.color());
@@ -57,27 +53,6 @@ fn decode(bytes: &[u8]) -> Result<Image, Error> {
     } else {
         Image::new(width, height, image.into_rgba8().into_raw())?
     })
-}
-
-/// Reads 8-bit RGB or RGBA with one buffer. RGB goes to the buffer's end, and spreads from there.
-fn read_as_rgba(decoder: impl ImageDecoder) -> image::ImageResult<Vec<u8>> {
-    let (width, height) = decoder.dimensions();
-    let (width, height) = (width as usize, height as usize);
-    let mut rgba = pages::zeroed(width * height * 4);
-    let start = rgba.len() - decoder.total_bytes() as usize;
-    decoder.read_image(&mut rgba[start..])?;
-    if start > 0 {
-        // One byte more, so that every pixel can be read as four.
-        let mut rgb = vec![0; width * 3 + 1];
-        for y in 0..height {
-            rgb[..width * 3].copy_from_slice(&rgba[start + y * width * 3..][..width * 3]);
-            let row = rgba[y * width * 4..][..width * 4].as_chunks_mut().0;
-            for (pixel, bytes) in row.iter_mut().zip(rgb.array_windows().step_by(3)) {
-                *pixel = (u32::from_le_bytes(*bytes) | 0xff00_0000).to_le_bytes();
-            }
-        }
-    }
-    Ok(rgba)
 }
 
 /// A PNG file as a `data:` URL.

@@ -9,6 +9,7 @@ pub mod goldens;
 mod names;
 mod pages;
 mod parallel;
+mod plain_png;
 mod tolerance;
 
 pub use compare::{Area, Comparison, Measures};

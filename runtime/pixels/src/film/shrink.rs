@@ -6,27 +6,32 @@ use tickwright_core::Image;
 
 /// What shows through a transparent frame, and between the cells of a strip.
 pub const BACKGROUND: [u8; 4] = [24, 24, 28, 255];
+/// The unit of a fixed-point weight.
+const ONE: u32 = 1 << 24;
 
 /// An opaque copy of this size, each pixel the mean of those that it covers.
 pub fn shrink(image: &Image, width: u32, height: u32) -> Image {
     let stride = image.width() as usize * 4;
     let columns: Vec<_> = shares(image.width(), width).collect();
     let mut sums = vec![0_u32; stride];
-    let mut rgba = Vec::with_capacity(width as usize * height as usize * 4);
-    for rows in shares(image.height(), height) {
+    let widest = columns.iter().map(Range::len).max().unwrap_or(1);
+    let mut pixels = vec![[0; 4]; width as usize * height as usize];
+    for (rows, out) in shares(image.height(), height).zip(pixels.chunks_exact_mut(width as usize)) {
         sums.fill(0);
         for row in image.rgba()[rows.start * stride..rows.end * stride].chunks_exact(stride) {
             sums.iter_mut().zip(row).for_each(|(sum, &byte)| *sum += u32::from(byte));
         }
-        for covered in &columns {
-            let pixels = &sums.as_chunks::<4>().0[covered.clone()];
+        // A division for each pixel would take longer than all the rest.
+        let weights: Vec<_> = (1..=widest).map(|wide| ONE / (wide * rows.len()) as u32).collect();
+        for (covered, out) in columns.iter().zip(out) {
             let add = |all: [u32; 4], one: &[u32; 4]| std::array::from_fn(|i| all[i] + one[i]);
-            let share = 1.0 / (covered.len() * rows.len()) as f32;
-            let mean = pixels.iter().fold([0; 4], add).map(|sum| (sum as f32 * share + 0.5) as u8);
-            rgba.extend(if mean[3] == u8::MAX { mean } else { over_background(mean) });
+            let total = sums.as_chunks::<4>().0[covered.clone()].iter().fold([0; 4], add);
+            let weight = weights[covered.len() - 1];
+            let mean = total.map(|sum| ((sum * weight + ONE / 2) / ONE) as u8);
+            *out = if mean[3] == u8::MAX { mean } else { over_background(mean) };
         }
     }
-    Image::new(width, height, rgba).expect("a small copy has a valid size")
+    Image::new(width, height, pixels.into_flattened()).expect("a small copy has a valid size")
 }
 
 /// The pixels along a side that each of `parts` covers: at least one.

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat, RgbImage};
+use png::Filter;
 use proptest::prelude::*;
 use tickwright_core::Image;
 use tickwright_pixels::*;
@@ -37,6 +38,28 @@ proptest! {
     }
 
     #[test]
+    fn every_filter_is_undone(
+        image in any_image(),
+        zoom in 1..12_u32,
+        filter in prop::sample::select(&[Filter::NoFilter, Filter::Sub, Filter::Up, Filter::Avg, Filter::Paeth, Filter::Adaptive]),
+        channels in 3..=4_usize,
+    ) {
+        // Zoomed, it has the flat runs that the Paeth filter takes a short cut through.
+        let (width, height) = (image.width() * zoom, image.height() * 2);
+        let want = painted(width, height, |x, y| {
+            let [r, g, b, a] = image.pixel(x / zoom, y / 2).unwrap();
+            [r, g, b, if channels == 4 { a } else { 255 }]
+        });
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_color(if channels == 4 { png::ColorType::Rgba } else { png::ColorType::Rgb });
+        encoder.set_filter(filter);
+        let samples: Vec<_> = want.rgba().chunks(4).map(|pixel| &pixel[..channels]).collect();
+        encoder.write_header().unwrap().write_image_data(&samples.concat()).unwrap();
+        prop_assert_eq!(decode_image(&file, "it").unwrap(), want);
+    }
+
+    #[test]
     fn a_damaged_file_is_an_error_or_the_same_picture(image in any_image(), at: prop::sample::Index, cut: bool) {
         let mut file = quick_png(&image);
         let at = at.index(file.len());
@@ -61,6 +84,16 @@ fn a_large_rgb_file_gains_an_opaque_alpha() {
     let mut file = Cursor::new(Vec::new());
     rgb.to_rgb8().write_to(&mut file, ImageFormat::Png).unwrap();
     assert_eq!(decode_image(file.get_ref(), "it").unwrap(), image);
+}
+
+#[test]
+fn a_colour_that_the_file_calls_transparent_is_so() {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 2, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_trns([0, 1, 0, 2, 0, 3].as_slice());
+    encoder.write_header().unwrap().write_image_data(&[1, 2, 3, 1, 2, 4]).unwrap();
+    assert_eq!(decode_image(&file, "it").unwrap().rgba(), [1, 2, 3, 0, 1, 2, 4, 255]);
 }
 
 #[test]
