@@ -7,8 +7,28 @@
 pub type Module = (&'static str, &'static str);
 
 /// Modules that every host has.
-pub const COMMON: &[Module] = &[];
+pub const COMMON: &[Module] = &[
+    ("busted/init.lua", include_str!("busted/init.lua")),
+    ("busted/runner.lua", include_str!("busted/runner.lua")),
+];
+
+/// The parts of `busted`, by the names under which it loads them.
+pub const BUSTED_PARTS: &[Module] = &[
+    ("api", include_str!("busted/api.lua")),
+    ("assert", include_str!("busted/assert.lua")),
+    ("assertions", include_str!("busted/assertions.lua")),
+    ("blocks", include_str!("busted/blocks.lua")),
+    ("chain", include_str!("busted/chain.lua")),
+    ("doubles", include_str!("busted/doubles.lua")),
+    ("extend", include_str!("busted/extend.lua")),
+    ("failure", include_str!("busted/failure.lua")),
+    ("match", include_str!("busted/match.lua")),
+    ("values", include_str!("busted/values.lua")),
+];
 
 /// Modules for the sand world, which its host registers.
-pub const SAND: &[Module] =
-    &[("rigs.lua", include_str!("rigs.lua")), ("rigs.rhai", include_str!("rigs.rhai"))];
+pub const SAND: &[Module] = &[
+    ("rigs.lua", include_str!("rigs.lua")),
+    ("rigs.rhai", include_str!("rigs.rhai")),
+    ("workloads.lua", include_str!("workloads.lua")),
+];

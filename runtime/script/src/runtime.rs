@@ -18,6 +18,7 @@ pub struct Runtime {
     by_name: FxHashMap<&'static str, usize>,
     pub(crate) draw_cache: RefCell<Cache>,
     pub(crate) lua_prelude: OnceCell<Vec<u8>>,
+    pub(crate) busted_parts: RefCell<FxHashMap<&'static str, Vec<u8>>>,
     pub(crate) rhai_modules: OnceCell<[Rc<rhai::Module>; 2]>,
 }
 
@@ -87,6 +88,7 @@ impl Runtime {
             by_name,
             draw_cache: RefCell::default(),
             lua_prelude: OnceCell::new(),
+            busted_parts: RefCell::default(),
             rhai_modules: OnceCell::new(),
         }))
     }

@@ -28,6 +28,12 @@ impl Chunk {
         match self.text(call.name) {
             "check" => self.argument(call, 1),
             "eventually" | "always" => self.returned_expression(self.argument(call, 2)?),
+            // The assertions of `stdlib/busted` about a truth.
+            "is_true" | "is_false" | "is_truthy" | "is_falsy" | "truthy" | "falsy" | "assert"
+                if self.language == Language::Lua && self.role == super::Role::Script =>
+            {
+                self.argument(call, 0)
+            }
             _ => None,
         }
     }
