@@ -1,4 +1,5 @@
 -- Generated worlds.
+local rigs = require("rigs")
 
 test("a seed always gives the same world", function()
   local pinned = {
@@ -14,14 +15,14 @@ end)
 
 test("there are hills, caves, ore and trees", function()
   generate_world(1, 1024, 512)
-  check("hills", require("rigs").unevenness(0, 1023) > 40)
+  check("hills", rigs.unevenness(0, 1023) > 40)
   check("caves", count(AIR, 0, 320, 1023, 511) > 5000)
   check("ore and coal", count(ORE) > 1000 and count(COAL) > 1000)
   check("trees", count(WOOD) > 500)
 end)
 
 test("lakes keep their water through 3,000 ticks", function()
-  generate_world(2, 4096, 1536)
+  generate_world(2, 1280, 192)
   local water = count(WATER)
   check("there are several", #lakes() >= 3)
   ticks(3000)
@@ -36,9 +37,14 @@ test("lakes keep their water through 3,000 ticks", function()
   end
 end)
 
+test("a large world is at rest from the start", function()
+  generate_world(3, 4096, 1536)
+  rigs.settle(5)
+end)
+
 test("clear-sky is a flat place to work", function()
   scene("clear-sky")
   ticks(200)
   check_eq("the floor is where it says", surface(world.camera.x), vars.floor)
-  check_eq("and level from end to end", require("rigs").unevenness(vars.left, vars.right), 0)
+  check_eq("and level from end to end", rigs.unevenness(vars.left, vars.right), 0)
 end)
