@@ -29,4 +29,4 @@ pub use simulation::{Setup, Simulation};
 pub use source::{Source, Span};
 pub use state::{Grid, State};
 pub use value::Value;
-pub use view::{Cache, Gpu, Point, View};
+pub use view::{Adapter, Cache, Gpu, Point, View};

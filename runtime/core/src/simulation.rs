@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Api, Cache, Gpu, Image, Input, Point, Result, State, Unsupported, View};
+use crate::{Adapter, Api, Cache, Gpu, Image, Input, Point, Result, State, Unsupported, View};
 
 /// What a world is made with, apart from the host's own options.
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +116,12 @@ pub trait Simulation: Any {
         Err(Unsupported::SNAPSHOT.into())
     }
 
+    /// The top left and bottom right corners, as they are drawn, of the part of the world that is
+    /// worth looking at. With it, the REPL's pictures pan and zoom in world units.
+    fn extent(&self) -> Option<[Point; 2]> {
+        None
+    }
+
     /// Where the player is, in world units. Recordings follow it and measure its speed.
     fn player(&self) -> Option<Point> {
         None
@@ -137,6 +143,15 @@ pub trait Simulation: Any {
     /// thread counts from a run in which the threads never started.
     fn threads_used(&self) -> usize {
         1
+    }
+
+    /// What this choice draws with, to be shown beside the times of frames.
+    fn adapter(gpu: Gpu) -> Option<Adapter>
+    where
+        Self: Sized,
+    {
+        let _ = gpu;
+        None
     }
 
     /// Describes the graphics adapters, and which one this choice would use.

@@ -43,6 +43,22 @@ impl FromStr for Gpu {
     }
 }
 
+/// What does the drawing, as a profile names it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Adapter {
+    /// Its name.
+    pub name: String,
+    /// Whether it runs on the CPU, so that its times say little about graphics hardware.
+    pub software: bool,
+}
+
+impl Adapter {
+    /// Drawing code that uses no graphics driver.
+    pub fn cpu() -> Self {
+        Self { name: "CPU".to_owned(), software: true }
+    }
+}
+
 /// One picture to draw.
 ///
 /// ```

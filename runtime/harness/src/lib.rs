@@ -44,7 +44,10 @@ mod commands;
 mod exit;
 mod host;
 mod local;
+mod perf;
 mod pool;
+mod reference;
+mod repl;
 mod report;
 mod shell;
 mod shot_args;
@@ -55,7 +58,7 @@ use std::process::ExitCode;
 
 pub use cargo_test::cargo_test;
 pub use tickwright_core::{
-    Api, Cache, Diagnostic, Entity, Error, Gpu, Grid, Handle, Image, Input, Point, Result, Setup,
+    Adapter, Api, Cache, Diagnostic, Entity, Error, Gpu, Grid, Handle, Image, Input, Point, Result, Setup,
     Simulation, State, Value, View,
 };
 

@@ -85,6 +85,14 @@ pub fn print(text: &str) {
     }
 }
 
+/// Writes drawn text to stdout, with its colours if they are wanted there.
+pub fn print_drawn(drawn: &str) {
+    match anstream::stdout().current_choice() {
+        anstream::ColorChoice::Never => print(&draw::plain(drawn)),
+        _ => print(drawn),
+    }
+}
+
 /// Refuses a path that names no script.
 pub fn check_script(path: &Path) -> Result<(), Diagnostic> {
     let cannot = |cause: &dyn std::fmt::Display| tickwright_pixels::cannot("run", path, cause);

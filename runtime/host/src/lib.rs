@@ -7,6 +7,7 @@ mod api;
 mod caps;
 mod controls;
 mod draw;
+mod perf;
 mod simulation;
 mod variants;
 

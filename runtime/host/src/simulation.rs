@@ -61,6 +61,10 @@ impl Simulation for Sand {
         for (file_name, source) in tickwright_stdlib::SAND {
             api.module(file_name, source);
         }
+        api.starter("suites/t_first.lua", include_str!("../starter/t_first.lua"));
+        api.starter("suites/t_first.rhai", include_str!("../starter/t_first.rhai"));
+        api.starter("scenes/basin.lua", include_str!("../starter/basin.lua"));
+        api.starter("scenes/basin.rhai", include_str!("../starter/basin.rhai"));
     }
 
     // Which chunks are asleep is left out, since it decides nothing.
@@ -102,6 +106,11 @@ impl Simulation for Sand {
 
     fn restore(setup: &Setup, snapshot: &[u8]) -> Result<Self> {
         Ok(Sand::around(World::restore(snapshot).map_err(explain)?, setup))
+    }
+
+    fn extent(&self) -> Option<[Point; 2]> {
+        let (width, height) = (self.world.width() as f64, self.world.height() as f64);
+        Some([Point::default(), Point { x: width, y: height }])
     }
 
     fn player(&self) -> Option<Point> {

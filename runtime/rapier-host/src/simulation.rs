@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickwright::{
-    Api, Cache, Diagnostic, Image, Input, Point, Result, Setup, Simulation, State, View,
+    Adapter, Api, Cache, Diagnostic, Gpu, Image, Input, Point, Result, Setup, Simulation, State,
+    View,
 };
 
 use crate::body::{Colour, Shape};
@@ -120,9 +121,17 @@ impl Simulation for World {
         }
     }
 
+    fn extent(&self) -> Option<[Point; 2]> {
+        Some(draw::extent(self))
+    }
+
     fn player(&self) -> Option<Point> {
         let at = self.rigid(self.player_body()?).translation();
         Some(Point { x: at.x.into(), y: at.y.into() })
+    }
+
+    fn adapter(_: Gpu) -> Option<Adapter> {
+        Some(Adapter::cpu())
     }
 
     fn tick_in_phases(&mut self, enter: &mut dyn FnMut(&'static str)) {

@@ -122,11 +122,24 @@ impl<S: Simulation> Api<S> {
         doc: &'static str,
         is_alive: impl Fn(&S, Handle<E>) -> bool + 'static,
     ) {
+        self.registry.types.push((Type::name_of::<E>(), Type::of::<Handle<E>>));
         self.registry.entities.push(EntityKind {
             kind: E::KIND,
             doc,
             is_alive: Box::new(move |world, id| is_alive(downcast(world), Handle::new(id))),
         });
+    }
+
+    /// Tells editors and the reference the fields of a struct that functions or properties give.
+    /// Without this it is `any` to them, since only a `Deserialize` impl can be asked for its fields.
+    pub fn result_type<T: DeserializeOwned>(&mut self) {
+        self.registry.types.push((Type::name_of::<T>(), Type::of::<T>));
+    }
+
+    /// Gives the `init` command a file to start a project with, such as `"suites/t_first.lua"`, in
+    /// place of the ones that suit any host. A project gets the scripts of one language.
+    pub fn starter(&mut self, path: &'static str, text: &'static str) {
+        self.registry.starters.push((path, text));
     }
 
     /// Declares a button, for `press`, `release` and `hold`.
@@ -166,6 +179,17 @@ impl<S: Simulation> Api<S> {
     /// Names the phases that [`Simulation::tick_in_phases`] can enter.
     pub fn phases(&mut self, names: &'static [&'static str]) {
         self.registry.phases = names;
+    }
+
+    /// Names the stages that drawing can [enter](crate::View::stage), so that a profile shows
+    /// those which a picture did without.
+    pub fn stages(&mut self, names: &'static [&'static str]) {
+        self.registry.stages = names;
+    }
+
+    /// Compiles in a scene, as Lua code, for the `perf` command to time when it is given none.
+    pub fn perf_scene(&mut self, name: &'static str, lua: &'static str) {
+        self.registry.perf_scenes.push((name, lua));
     }
 
     /// Compiles in a module for `require` or `import`, under a name such as `"rigs.lua"`.
@@ -213,7 +237,10 @@ impl<S: Simulation> PropertyBuilder<'_, S> {
         self,
         set: impl Fn(&mut S, T) -> R + 'static,
     ) {
-        self.0.ty = Type::of::<T>;
+        // A parameter's type can be seen into, and a result's only if it is plain or declared.
+        if matches!((self.0.ty)(), Type::Named(_)) && !matches!(Type::of::<T>(), Type::Optional(_)) {
+            self.0.ty = Type::of::<T>;
+        }
         self.0.set = Some(Box::new(move |world, value| {
             set(downcast_mut(world), argument(value, 0)?).into_answer()
         }));

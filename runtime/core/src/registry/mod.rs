@@ -19,6 +19,7 @@ type World = Box<dyn Simulation>;
 type Reader = Box<dyn Fn(&dyn Simulation, &[Value]) -> Answer>;
 type Writer = Box<dyn Fn(&mut dyn Simulation, &[Value]) -> Answer>;
 type Maker = Box<dyn Fn(&Setup, &[Value]) -> Answer<World>>;
+type NamedType = (&'static str, fn() -> Type);
 type Liveness = Box<dyn Fn(&dyn Simulation, u64) -> bool>;
 
 /// A host with its type erased: all that it declared, and the ways to make its worlds.
@@ -33,6 +34,10 @@ pub struct Registry {
     pub properties: Vec<Property>,
     /// The kinds of entity that it gives handles to.
     pub entities: Vec<EntityKind>,
+    /// The types of its results, by the names of the Rust types.
+    pub types: Vec<NamedType>,
+    /// The first suites and scenes of a new project, by path.
+    pub starters: Vec<(&'static str, &'static str)>,
     /// Its buttons.
     pub buttons: Vec<Named>,
     /// Its axes.
@@ -45,6 +50,10 @@ pub struct Registry {
     pub variants: Vec<Named>,
     /// The parts of a tick that can be timed.
     pub phases: &'static [&'static str],
+    /// The parts of drawing that can be timed.
+    pub stages: &'static [&'static str],
+    /// The scenes to profile when none is named: each one's name and Lua code.
+    pub perf_scenes: Vec<(&'static str, &'static str)>,
     /// Script modules compiled in, by file name.
     pub modules: Vec<(&'static str, &'static str)>,
     /// Whether each world needs its process to itself.
@@ -55,6 +64,8 @@ pub struct Registry {
     pub new_world: fn(&Setup, &Value) -> Answer<World>,
     /// [`Simulation::restore`].
     pub restore: fn(&Setup, &[u8]) -> Answer<World>,
+    /// [`Simulation::adapter`].
+    pub adapter: fn(Gpu) -> Option<crate::Adapter>,
     /// [`Simulation::caps`].
     pub caps: fn(Gpu) -> crate::Result<String>,
 }
@@ -147,12 +158,16 @@ impl Registry {
             constants: Vec::new(),
             properties: Vec::new(),
             entities: Vec::new(),
+            types: Vec::new(),
+            starters: Vec::new(),
             buttons: Vec::new(),
             axes: Vec::new(),
             pointer: None,
             shot_options: Vec::new(),
             variants: Vec::new(),
             phases: &[],
+            stages: &[],
+            perf_scenes: Vec::new(),
             modules: Vec::new(),
             keeps_global_state: false,
             options_type: Type::of::<S::Options>,
@@ -161,6 +176,7 @@ impl Registry {
                 Ok(Box::new(S::new(setup, options)?))
             },
             restore: |setup, snapshot| Ok(Box::new(S::restore(setup, snapshot)?)),
+            adapter: S::adapter,
             caps: S::caps,
         });
         S::register(&mut api);

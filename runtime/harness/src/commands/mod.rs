@@ -1,11 +1,16 @@
 //! The commands. Each is a file with an `Args`, whose doc comment is its help, and a
 //! `run(args, host) -> Outcome`; and two lines here.
 
+mod api;
 mod caps;
 mod compare;
+mod completions;
 mod goldens;
+mod init;
+mod perf;
 mod record;
 mod reftest;
+mod repl;
 mod report;
 mod run;
 mod shot;
@@ -35,12 +40,17 @@ macro_rules! commands {
 // In the order of the help.
 commands! {
     Run => run,
+    Repl => repl,
     Shot => shot,
     Compare => compare,
     Goldens => goldens,
     Reftest => reftest,
     Record => record,
     Verify => verify,
+    Perf => perf,
     Report => report,
     Caps => caps,
+    Init => init,
+    Api => api,
+    Completions => completions,
 }

@@ -9,7 +9,7 @@ mod junit;
 pub mod merge;
 mod model;
 mod pretty;
-mod progress;
+pub mod progress;
 pub mod text;
 mod transcript;
 

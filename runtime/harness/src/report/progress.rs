@@ -24,7 +24,8 @@ pub struct Progress {
     started: Instant,
     jobs: usize,
     done: usize,
-    counts: Counts,
+    /// None where the jobs are not suites.
+    counts: Option<Counts>,
     running: BTreeMap<usize, Running>,
 }
 
@@ -44,7 +45,7 @@ impl Progress {
             started: Instant::now(),
             jobs,
             done: 0,
-            counts: Counts::NONE,
+            counts: Some(Counts::NONE),
             running: BTreeMap::new(),
         }
     }
@@ -63,6 +64,11 @@ impl Progress {
         })
     }
 
+    /// For work that has no cases to count.
+    pub fn without_counts(self) -> Self {
+        Self { counts: None, ..self }
+    }
+
     /// A job has started.
     pub fn start(&mut self, job: usize, name: &str) {
         let name = text::line(name).into_owned();
@@ -73,7 +79,7 @@ impl Progress {
     pub fn finish(&mut self, job: usize, counts: Counts) {
         self.running.remove(&job);
         self.done += 1;
-        self.counts = self.counts + counts;
+        self.counts = self.counts.map(|so_far| so_far + counts);
     }
 
     /// Draws the line afresh, or in a log says which suites are slow.
@@ -109,11 +115,12 @@ impl Progress {
             0 => job.name.clone(),
             seconds => format!("{} ({seconds} s)", job.name),
         });
+        let has_failed = self.counts.is_some_and(|counts| counts.failed > 0);
         let parts = [
-            (if self.counts.failed > 0 { RED } else { GREEN }, "━".repeat(filled)),
+            (if has_failed { RED } else { GREEN }, "━".repeat(filled)),
             (DIM, "─".repeat(BAR - filled)),
             (CYAN, format!(" {}/{} ", self.done, self.jobs)),
-            (anstyle::Style::new(), format!(" {}  ", self.counts)),
+            (anstyle::Style::new(), self.counts.map(|it| format!(" {it}  ")).unwrap_or_default()),
             (DIM, names.collect::<Vec<_>>().join(", ")),
         ];
         // A line that wrapped could not be erased.

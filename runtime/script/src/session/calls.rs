@@ -314,7 +314,7 @@ impl Session {
     }
 
     /// Runs something on behalf of the command line, leaving the session fit for more.
-    pub(crate) fn outermost<T>(&self, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    pub fn outermost<T>(&self, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         let outcome = self.guard(run);
         if self.watch.whereabouts().activations.is_empty() {
             self.unlatch();

@@ -185,7 +185,7 @@ impl Session {
     }
 
     /// Another session on the same runtime. If the host has one world at a time, this one's goes.
-    pub(crate) fn apart(
+    pub fn apart(
         &self,
         project: Project,
         settings: Settings,

@@ -7,6 +7,7 @@ mod busted;
 mod command_line;
 mod embedding;
 mod goldens;
+mod hunting;
 #[cfg(unix)]
 mod processes;
 mod recording;
