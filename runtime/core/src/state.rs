@@ -48,6 +48,8 @@ pub struct State<'a> {
 #[derive(Default)]
 pub struct Fingerprints {
     fields: Vec<(&'static str, Fingerprint)>,
+    /// The last checksum of each grid that has a revision, with that revision.
+    kept: Vec<(&'static str, u64, Fingerprint)>,
     /// Room to gather a grid's rows in, kept from one tick to the next.
     rows: Vec<u8>,
 }
@@ -60,6 +62,11 @@ impl Fingerprints {
         world.state(&mut state);
         *self = state.prints.unwrap_or_default();
         state.error.map_or(Ok(&self.fields), Err)
+    }
+
+    /// Has the next [`take`](Self::take) trust no revision, as it must not for another world.
+    pub fn forget(&mut self) {
+        self.kept.clear();
     }
 }
 
@@ -174,8 +181,13 @@ impl<'a> Grid<'a> {
         if self.stride == self.width && !matches!(self.cells, Cells::F32(_)) {
             checksum.update(&bytes[..self.width * self.height * size]);
         } else {
+            let is_raw = !matches!(self.cells, Cells::F32(_));
             for y in 0..self.height {
-                gathered.extend_from_slice(&self.row_bytes(y));
+                match is_raw {
+                    true => gathered
+                        .extend_from_slice(&bytes[y * self.stride * size..][..self.width * size]),
+                    false => gathered.extend_from_slice(&self.row_bytes(y)),
+                }
                 if gathered.len() >= STRETCH || y + 1 == self.height {
                     checksum.update(gathered);
                     gathered.clear();
@@ -225,6 +237,25 @@ impl<'a> State<'a> {
             grid if grid.is_complete() => Ok(Field::Grid(grid)),
             _ => Err(Diagnostic::new("the grid has fewer cells than its size says")),
         });
+    }
+
+    /// Shows a grid that stays as it is for as long as `revision` does. That spares `verify` from
+    /// reading it after every tick of a world at rest. Count every mutable borrow of its cells.
+    pub fn revised_grid(
+        &mut self,
+        name: &'static str,
+        revision: u64,
+        grid: impl FnOnce() -> Grid<'a>,
+    ) {
+        let Some(prints) = &mut self.prints else { return self.grid(name, grid) };
+        if let Some(&(.., print)) = prints.kept.iter().find(|it| (it.0, it.1) == (name, revision)) {
+            return prints.fields.push((name, print));
+        }
+        self.grid(name, grid);
+        if let Some(Fingerprints { fields, kept, .. }) = &mut self.prints {
+            kept.retain(|it| it.0 != name);
+            kept.extend(fields.last().map(|&(_, print)| (name, revision, print)));
+        }
     }
 
     fn field(&mut self, name: &'static str, make: impl FnOnce() -> Result<Field<'a>, Diagnostic>) {

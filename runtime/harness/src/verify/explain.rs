@@ -14,10 +14,10 @@ const VALUE_WIDTH: usize = 60;
 
 pub fn explain(found: &Divergence, differences: &[Difference<'_>]) -> Diagnostic {
     let (plain, other) = (found.plain.as_ref().map(|it| &it.witness), &found.other.witness);
-    let both = |test: fn(&Witness) -> bool| test(other) && plain.is_none_or(test);
-    let mut error = if !differences.is_empty() || both(|it| it.step.kind == StepKind::State) {
+    let is_state = |it: &Witness| it.step.kind == StepKind::State;
+    let mut error = if !differences.is_empty() || (is_state(other) && plain.is_none_or(is_state)) {
         of_state(found, differences)
-    } else if both(|it| it.is_hosts_answer) {
+    } else if other.is_hosts_answer || plain.is_some_and(|it| it.is_hosts_answer) {
         let help = format!("`state` may leave out what decides this; {}", found.way.suspects());
         of_deeds(found, "the host gives another answer from the same state").help(help)
     } else {

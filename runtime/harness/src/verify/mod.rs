@@ -34,6 +34,8 @@ struct Suite {
     /// What failed in the plain run, and then in the ways.
     report: SuiteResult,
     plain: Finding,
+    /// Whether `-k` has left it anything to do.
+    has_cases: bool,
     ways: Vec<Case>,
     /// Why no further way can show anything.
     obstacle: Option<&'static str>,
@@ -75,15 +77,13 @@ fn compare(bench: &Bench<'_>, ways: &[Way], host: &Host) -> Result<Vec<Suite>, D
         ran.filter_map(|(&job, ran)| Some(Suite::new(job, ran?))).collect();
     for way in ways {
         let (mut open, closed): (Vec<_>, Vec<_>) =
-            suites.iter_mut().partition(|it| it.obstacle.is_none());
+            suites.iter_mut().filter(|it| it.has_cases).partition(|it| it.obstacle.is_none());
         // Each then follows other suites in its process, which shows what they leave behind.
         if *way == Way::Again && !open.is_empty() {
             open.rotate_right(1);
         }
-        for suite in closed {
-            let skip = suite.obstacle.filter(|reason| !reason.is_empty());
-            skip.into_iter()
-                .for_each(|reason| suite.close(way, Status::Skipped(reason.to_owned()), 0));
+        for (reason, suite) in closed.into_iter().filter_map(|it| Some((it.obstacle?, it))) {
+            suite.close(way, Status::Skipped(reason.to_owned()), 0);
         }
         let following = |it: &&mut Suite| Order { job: it.job, way: Some(way), ..Order::default() };
         let ran = bench.run_all(&Vec::from_iter(open.iter().map(following)))?;
@@ -97,17 +97,16 @@ fn compare(bench: &Bench<'_>, ways: &[Way], host: &Host) -> Result<Vec<Suite>, D
 impl Suite {
     fn new(job: usize, Ran { result: mut report, finding: plain, .. }: Ran) -> Self {
         let obstacle = match plain.end {
-            // The filter has left it nothing to do, and so there is nothing to say of it.
-            End::Whole if report.cases.is_empty() => Some(""),
             End::Whole if report.counts().skipped == report.cases.len() => {
                 Some("every case is skipped")
             }
             End::Whole => None,
             _ => Some("the plain run did not reach its end"),
         };
+        let has_cases = !report.cases.is_empty();
         report.cases.retain(|case| case.status == Status::Failed);
         report.goldens.clear();
-        Self { job, report, plain, ways: Vec::new(), obstacle, prints_otherwise: false }
+        Self { job, report, plain, has_cases, ways: Vec::new(), obstacle, prints_otherwise: false }
     }
 
     fn close(&mut self, way: &Way, status: Status, micros: u64) {
@@ -156,6 +155,10 @@ impl Suite {
                 }
             },
         };
+        // A hunt that was cut short may have the wrong story.
+        if exit::is_interrupted() {
+            return Ok(());
+        }
         // The command is the plain one with the word `verify` after the program.
         let plain = &bench.plan.jobs[self.job].repeat[host.command.len()..];
         let repeat = shell::extend(&format!("{} verify{plain}", host.command), &way.words());

@@ -97,7 +97,10 @@ impl Way {
     pub fn words(&self) -> Vec<String> {
         let mut words = vec!["--way".to_owned(), self.name()];
         match self {
-            Self::Against(path) => words.push(format!("--against={}", path.display())),
+            Self::Against(_) => words.extend([
+                "--against".to_owned(),
+                self.program().unwrap_or_default().display().to_string(),
+            ]),
             Self::Snapshots(every) if *every != RESTORE_EVERY => {
                 words.extend(["--restore-every".to_owned(), every.to_string()]);
             }

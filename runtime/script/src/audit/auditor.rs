@@ -153,6 +153,9 @@ impl Auditor {
             self.has_looked_closely.set(true);
         }
         let mut prints = self.prints.borrow_mut();
+        if !self.is_known.get() {
+            prints.forget();
+        }
         let taken = session.with_world(|world| {
             let finding = &mut *self.finding.borrow_mut();
             finding.threads_used = finding.threads_used.max(world.threads_used());
@@ -237,9 +240,8 @@ impl Observer for Auditor {
         result: &Outcome<Value>,
     ) -> Outcome<()> {
         let print = match result {
-            Ok(Value::Nil) => None,
-            Ok(value) => Some(fingerprint_of(value, true)),
-            Err(Stop::Error(error)) => Some(Fingerprint::of_bytes(error.message.as_bytes())),
+            Ok(value) => fingerprint_of(value, true),
+            Err(Stop::Error(error)) => Fingerprint::of_bytes(error.message.as_bytes()).with(0),
             Err(_) => return Ok(()),
         };
         if call.effect == Effect::Writes {
@@ -248,10 +250,6 @@ impl Observer for Auditor {
                 self.state(session, Moment::Called)?;
             }
         }
-        // Only what looks at the world gives nil as an answer, where another run may find something.
-        let Some(print) = print.or((call.effect == Effect::Reads).then_some(Fingerprint(0))) else {
-            return Ok(());
-        };
         self.step(session, StepKind::Result, print, || {
             let name = call.owner.map_or(call.name.to_owned(), |it| format!("{it}.{}", call.name));
             let deed = match result {

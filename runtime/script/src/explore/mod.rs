@@ -5,6 +5,7 @@
 
 mod attempt;
 mod fillers;
+pub(crate) mod handles;
 pub(crate) mod literal;
 mod recorder;
 mod replay;
@@ -167,8 +168,12 @@ impl Search<'_> {
         let mut caught = first.caught.clone().expect("the run has failed");
         let shrunk = self.shrink(first, &mut summary, &mut caught);
         self.exploration.deadline.set(None);
-        if shrunk.is_ok() && summary.repeats && self.in_the_open(summary.clone())? {
-            return Ok(());
+        if shrunk.is_ok() && summary.repeats {
+            match self.in_the_open(summary.clone()) {
+                Ok(false) => self.session.clear_stage(),
+                Err(Stop::Skip(_)) => self.session.unlatch(),
+                reported => return reported.map(drop),
+            }
         }
         // The failure is gone, or the suite is ending, so what was caught is all that there is.
         summary.repeats &= shrunk.is_err();

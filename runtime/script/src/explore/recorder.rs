@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tickwright_core::value::{EntityRef, Key};
 use tickwright_core::{Diagnostic, Value};
 use tickwright_pixels::{file_name_for, write_whole};
 
-use super::literal::{index, list, quoted};
+use super::handles::{Identity, parts};
+use super::literal::{list, quoted};
 use crate::{CallInfo, Effect, Language, Observer, Outcome, Session, Snapshot, Stop};
 
 /// From this many equal lines on, a loop reads better.
@@ -29,19 +29,13 @@ struct Log {
     set_up: Option<usize>,
     /// For each handle seen, the line whose result holds it and the way into that result.
     handles: FxHashMap<Identity, (usize, String)>,
-    /// The objects among them, kept so that no other gets the same address.
+    /// Those results, kept so that no other object gets the same address.
     objects: Vec<Value>,
     /// Snapshots taken before the run began, to be saved beside the script.
     inherited: Vec<Rc<Snapshot>>,
     /// The call that has begun and not returned.
     running: Option<Line>,
     is_ticking: bool,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum Identity {
-    Entity(EntityRef),
-    Object(*const ()),
 }
 
 #[derive(Default)]
@@ -77,18 +71,6 @@ pub(super) struct Written {
     pub is_partial: bool,
 }
 
-impl Identity {
-    fn of(value: &Value) -> Option<Self> {
-        match value {
-            Value::Entity(entity) => Some(Self::Entity(*entity)),
-            Value::Object(object) if object.kind() == "snapshot" => {
-                Some(Self::Object(Rc::as_ptr(object).cast()))
-            }
-            _ => None,
-        }
-    }
-}
-
 impl Recorder {
     pub fn new(session: &Session, case: &str) -> Self {
         let stem = session.runs_folder().join(format!("explore-{}", file_name_for(case)));
@@ -122,29 +104,12 @@ impl Recorder {
     }
 
     /// The handles in a result that no earlier one held, each with the way to it.
-    fn new_handles<'a>(&self, value: &'a Value, way: &str, found: &mut Vec<(&'a Value, String)>) {
-        let mut descend = |key: &Key, inner: &'a Value| {
-            let may_hold = matches!(inner, Value::List(_) | Value::Map(_));
-            if let Some(step) = (may_hold || Identity::of(inner).is_some())
-                .then(|| index(key, self.language))
-                .flatten()
-            {
-                self.new_handles(inner, &format!("{way}{step}"), found);
-            }
-        };
-        match value {
-            Value::List(items) => {
-                let first = i64::from(self.language == Language::Lua);
-                (first..).zip(items).for_each(|(at, item)| descend(&Key::Int(at), item));
-            }
-            Value::Map(entries) => entries.iter().for_each(|(key, entry)| descend(key, entry)),
-            _ if Identity::of(value)
-                .is_some_and(|it| !self.log.borrow().handles.contains_key(&it)) =>
-            {
-                found.push((value, way.to_owned()));
-            }
-            _ => {}
-        }
+    fn new_handles(&self, result: &Value) -> Vec<(Identity, String)> {
+        let (known, mut found) = (&self.log.borrow().handles, Vec::new());
+        parts(result, "", self.language, &mut |handle, way| {
+            found.extend((!known.contains_key(&handle)).then(|| (handle, way.to_owned())));
+        });
+        found
     }
 
     fn statements(&self, lines: &[Line]) -> Vec<String> {
@@ -228,12 +193,16 @@ impl Observer for Recorder {
         call: &CallInfo<'_>,
         result: &Outcome<Value>,
     ) -> Outcome<()> {
-        let mut handles = Vec::new();
-        match result {
-            Ok(value) => self.new_handles(value, "", &mut handles),
-            Err(Stop::Error(_)) => self.log.borrow_mut().is_ticking = false,
+        let handles = match result {
+            // No call that changes a world takes an image.
+            Ok(value) if value.handle_kind() != "image" => self.new_handles(value),
+            Ok(_) => Vec::new(),
+            Err(Stop::Error(_)) => {
+                self.log.borrow_mut().is_ticking = false;
+                Vec::new()
+            }
             Err(_) => return Ok(()),
-        }
+        };
         let running = self.log.borrow_mut().running.take();
         let mut line = match running {
             Some(line) if result.is_err() && line.kind == Kind::Change => {
@@ -251,10 +220,9 @@ impl Observer for Recorder {
         if let (Ok(value), false) = (result, line.kind == Kind::Unwritable) {
             let noun = value.handle_kind().replace(|it: char| !it.is_ascii_alphabetic(), "_");
             line.variable = format!("{noun}_{}", log.lines.len() + 1);
-            for (handle, way) in handles {
-                log.handles.extend(Identity::of(handle).map(|it| (it, (log.lines.len(), way))));
-                log.objects.push(handle.clone());
-            }
+            log.objects.extend((!handles.is_empty()).then(|| value.clone()));
+            let at = log.lines.len();
+            log.handles.extend(handles.into_iter().map(|(handle, way)| (handle, (at, way))));
         }
         log.lines.push(line);
         Ok(())

@@ -86,7 +86,9 @@ impl Summary {
         let mut text = match left_out {
             0 => "the world calls since the first draw:".to_owned(),
             _ => {
-                format!("the world calls since the first draw, less {left_out} that do not matter:")
+                format!(
+                    "the world calls since the first draw, less {left_out} that made no difference:"
+                )
             }
         };
         for line in written.drawn.iter().take(CALLS_SHOWN) {

@@ -67,6 +67,7 @@ impl Simulation for World {
     }
 
     fn register(api: &mut Api<Self>) {
+        api.name("fickle");
         api.variant(faults::VARIANT, "Takes a short cut.");
         api.function("add(points)", "Scores.", |world: &mut World, points: u64| {
             world.score += points;
