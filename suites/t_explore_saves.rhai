@@ -44,12 +44,15 @@ explore("a snapshot has the same future", 20, || {
     check_eq("it ends the same way", play(future), original);
 });
 
+// Runs with other seeds may be under way at the same time, so each has a file of its own.
+let file = `runs/t_explore_saves/${random(0, 999_999_999)}.world`;
+
 explore("a saved file has the same future", 10, || {
     play(plan(random(0, 20)));
     let future = plan(random(1, 10));
-    save_world("runs/t_explore_saves/random.world");
+    save_world(file);
     let original = play(future);
     new_world();
-    load_world("runs/t_explore_saves/random.world");
+    load_world(file);
     check_eq("it ends the same way", play(future), original);
 });

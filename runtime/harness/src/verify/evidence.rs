@@ -71,7 +71,9 @@ fn map(rows: &[[&str; 2]]) -> Result<Image, Diagnostic> {
             *differs |= plain != other;
         }
     }
-    let (least, most) = cells.iter().fold((f64::MAX, f64::MIN), |(least, most), (value, _)| {
+    // A wild value must not turn all the others black.
+    let alike = cells.iter().filter(|(_, differs)| !differs);
+    let (least, most) = alike.fold((f64::MAX, f64::MIN), |(least, most), (value, _)| {
         (least.min(*value), most.max(*value))
     });
     let first = cells.iter().position(|(_, differs)| *differs).unwrap_or(0);
@@ -79,7 +81,7 @@ fn map(rows: &[[&str; 2]]) -> Result<Image, Diagnostic> {
     let pixel = |x: usize, y: usize| {
         let (value, differs) = cells[y / zoom * columns + x / zoom];
         let distance = (x as f64 + 0.5 - centre[0]).hypot(y as f64 + 0.5 - centre[1]);
-        let grey = 24 + ((value - least) / (most - least) * 130.0) as u8;
+        let grey = 24 + ((value - least) / (most - least) * 130.0).clamp(0.0, 130.0) as u8;
         match differs {
             true => RED,
             false if (distance - zoom as f64 - 12.0).abs() < 1.0 => RING,

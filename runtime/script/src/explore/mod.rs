@@ -11,6 +11,8 @@ mod recorder;
 mod replay;
 mod shrink;
 mod summary;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
