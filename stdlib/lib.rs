@@ -22,6 +22,7 @@ pub const BUSTED_PARTS: &[Module] = &[
     ("doubles", include_str!("busted/doubles.lua")),
     ("extend", include_str!("busted/extend.lua")),
     ("failure", include_str!("busted/failure.lua")),
+    ("insulate", include_str!("busted/insulate.lua")),
     ("match", include_str!("busted/match.lua")),
     ("values", include_str!("busted/values.lua")),
 ];

@@ -11,37 +11,45 @@ function runtime.part(name)
   return parts[name]
 end
 
----Most specs use few of these, and each file starts afresh, so they are loaded on first use.
----@type table<string, fun(): any>
+function runtime.fail(...) runtime.part("failure")(...) end
+
+---Each file starts afresh and most use few of these, so they are loaded on first use. For each
+---name: its part, and whether it is a field of what that returns.
+---@type table<string, [string, boolean]>
 local LAZY = {
-  assert = function() return runtime.part("assert").assert end,
-  spy = function() return runtime.part("doubles").spy end,
-  stub = function() return runtime.part("doubles").stub end,
-  mock = function() return runtime.part("doubles").mock end,
-  match = function() return runtime.part("match") end,
+  assert = { "assert", true },
+  spy = { "doubles", true },
+  stub = { "doubles", true },
+  mock = { "doubles", true },
+  match = { "match", false },
 }
+
+local function load(name)
+  local part = runtime.part(LAZY[name][1])
+  return LAZY[name][2] and part[name] or part
+end
 
 local globals = setmetatable({}, {
   __index = function(known, name)
     if not LAZY[name] then return G[name] end
-    rawset(known, name, LAZY[name]())
+    rawset(known, name, load(name))
     return known[name]
   end,
 })
 local exported = runtime.part("blocks")(globals)
 
----@type table<string, fun(): any>
-local MODULES = {
-  ["luassert"] = LAZY.assert,
-  ["luassert.assert"] = LAZY.assert,
-  ["luassert.spy"] = LAZY.spy,
-  ["luassert.stub"] = LAZY.stub,
-  ["luassert.mock"] = LAZY.mock,
-  ["luassert.match"] = LAZY.match,
-  ["luassert.util"] = function() return runtime.part("values") end,
-  ["say"] = function() return runtime.part("extend").say end,
-}
-for name, load in runtime.next, MODULES do package.preload[name] = load end
+local function load_module(name)
+  if name == "say" then return runtime.part("extend").say end
+  if name == "luassert.util" then return runtime.part("values") end
+  return load(name:match("%.(.*)") or "assert")
+end
+
+for _, name in ipairs({
+  "luassert", "luassert.assert", "luassert.spy", "luassert.stub", "luassert.mock", "luassert.match",
+  "luassert.util", "say",
+}) do
+  package.preload[name] = load_module
+end
 
 -- Where busted looks for the code under test.
 package.path = "./src/?.lua;./src/?/?.lua;./src/?/init.lua;" .. package.path

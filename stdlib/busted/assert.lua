@@ -2,12 +2,11 @@
 
 ---@type busted.Runtime
 local runtime = ...
-local error, select, passed, unpack = error, select, runtime.passed, table.unpack
+local error, select, type, unpack = error, select, type, table.unpack
+local fail, passed = runtime.fail, runtime.passed
 
 ---An assertion raises its own failure. It may give what the call is to return.
 ---@alias busted.Assertion fun(state: busted.State, ...): busted.Packed?
-
-local function fail(...) runtime.part("failure")(...) end
 
 ---@type table<string, busted.Assertion>
 local assertions = {}
@@ -39,60 +38,64 @@ end
 
 assertions.equals = assertions.equal
 
----Tests of one value, by the names that both assertions and matchers give them.
+---Tests of a truth. Assertions and matchers share them, and those of a type.
 ---@type table<string, fun(value: any): boolean>
-local predicates = {
+local TRUTHS = {
   ["true"] = function(value) return value == true end,
   ["false"] = function(value) return value == false end,
   truthy = function(value) return not not value end,
   falsy = function(value) return not value end,
 }
-local TYPES = { "nil", "boolean", "number", "string", "table", "function", "userdata", "thread" }
+local TYPES = {
+  ["nil"] = "nil", boolean = "a boolean", number = "a number", string = "a string", table = "a table",
+  ["function"] = "a function", userdata = "userdata", thread = "a thread",
+}
 
 ---@param name string
----@param wanted string
----@param label "got"|"condition"
-local function add_predicate(name, wanted, label)
-  local holds = predicates[name]
-  assertions[name] = function(state, value, message)
+---@return fun(value: any): boolean
+local function predicate(name)
+  return TRUTHS[name] or function(value) return type(value) == name end
+end
+
+---@param name string
+---@return busted.Assertion
+local function of_one_value(name)
+  local holds = predicate(name)
+  return function(state, value, message)
     if holds(value) == state.mod then return end
-    fail(state, message, "the value %sto be " .. wanted, { labels = { { 1, label, value } } })
+    local label = { 1, TRUTHS[name] and "condition" or "got", value }
+    fail(state, message, "the value %sto be " .. (TYPES[name] or name), { labels = { label } })
   end
 end
 
-for name in runtime.next, predicates do add_predicate(name, name, "condition") end
-for _, name in ipairs(TYPES) do
-  predicates[name] = function(value) return type(value) == name end
-  add_predicate(name, name == "nil" and name or "a " .. name, "got")
+---@return table<string, fun(value: any): boolean>
+local function all_predicates()
+  local all = {}
+  for name in runtime.next, TRUTHS do all[name] = predicate(name) end
+  for name in runtime.next, TYPES do all[name] = predicate(name) end
+  return all
 end
 
--- The rest are loaded when a chain names one, or a word that nothing knows.
-local LONGER = {
-  near = true, match = true, matches = true, unique = true, holes = true, error = true, errors = true,
-  arguments = true, called = true, with = true, least = true, most = true, than = true,
-}
-
-local function load_the_rest()
-  setmetatable(assertions, nil)
-  runtime.part("assertions")(assertions, NEEDS)
+---Each file starts afresh, so assertions are only made once a chain names them.
+local function all_assertions()
+  if getmetatable(assertions) then
+    for name in runtime.next, all_predicates() do assertions[name] = assertions[name] end
+    runtime.part("assertions")(setmetatable(assertions, nil), NEEDS)
+  end
+  return assertions
 end
+
+---The last word of each name in the part `assertions`.
+local LAST_WORDS = " near match matches unique holes error errors arguments called with least most than "
 
 setmetatable(assertions, {
   __index = function(_, name)
-    if not LONGER[name:match("[^_]*$")] then return nil end
-    load_the_rest()
-    return assertions[name]
+    if TRUTHS[name] or TYPES[name] then return of_one_value(name) end
+    if LAST_WORDS:find(" " .. name:match("[^_]*$") .. " ", 1, true) then return all_assertions()[name] end
   end,
 })
 
 local assert = {}
-
-for _, method in ipairs({
-  "register", "unregister", "snapshot", "format", "add_formatter", "remove_formatter",
-  "set_parameter", "get_parameter",
-}) do
-  assert[method] = function(...) return runtime.part("extend").methods[method](...) end
-end
 
 ---@param plan busted.Plan
 ---@param state busted.State
@@ -108,7 +111,16 @@ local function finish(plan, state, ...)
   return ...
 end
 
-runtime.part("chain").grow(assert, "assertion", assertions, finish).__call = function(_, ...)
+local meta = runtime.part("chain").grow(assert, "assertion", assertions, finish)
+local start_chain = meta.__index
+local METHODS = " register unregister snapshot format add_formatter remove_formatter set_parameter get_parameter "
+
+function meta.__index(_, word)
+  local is_method = type(word) == "string" and METHODS:find(" " .. word .. " ", 1, true)
+  return is_method and runtime.part("extend").methods[word] or start_chain(assert, word)
+end
+
+function meta.__call(_, ...)
   local value, message = ...
   if not value then
     fail({ mod = true }, message, "the value %sto be truthy", {
@@ -121,13 +133,4 @@ runtime.part("chain").grow(assert, "assertion", assertions, finish).__call = fun
   return ...
 end
 
-return {
-  assert = assert,
-  predicates = predicates,
-  needs = NEEDS,
-  ---@return table<string, busted.Assertion>
-  all = function()
-    if getmetatable(assertions) then load_the_rest() end
-    return assertions
-  end,
-}
+return { assert = assert, needs = NEEDS, all = all_assertions, predicates = all_predicates }

@@ -3,8 +3,8 @@
 ---@type busted.Runtime
 local runtime = ...
 local pack, pcall, select, tonumber, tostring, type = table.pack, pcall, select, tonumber, tostring, type
-local fail, values, show = runtime.part("failure"), runtime.part("values"), runtime.show
-local expect = values.expect
+local values, show = runtime.part("values"), runtime.show
+local expect, fail = values.expect, runtime.fail
 
 ---@type table<string, busted.Assertion>
 local more = {}

@@ -3,9 +3,8 @@
 ---@type busted.Runtime
 local runtime = ...
 local attempt, case, next = runtime.attempt, runtime.case, runtime.next
-local G, loaded, check, random, skip = _G, package.loaded, check, random, skip
-local error, rawset, setmetatable, tostring, type = error, rawset, setmetatable, tostring, type
-local get_metatable, set_metatable = debug.getmetatable, debug.setmetatable
+local check, random, skip = check, random, skip
+local error, setmetatable, tostring, type = error, setmetatable, tostring, type
 
 ---@alias busted.Hook "setup"|"teardown"|"lazy_setup"|"lazy_teardown"|"before_each"|"after_each"
 
@@ -21,7 +20,8 @@ local get_metatable, set_metatable = debug.getmetatable, debug.setmetatable
 ---@field writes table Where its code's assignments go.
 ---@field lazily_set_up? boolean Whether its `lazy_setup` succeeded, once that has run.
 ---@field shuffled? boolean
----@field saved? table What `insulate` will put back.
+---@field wraps_tests? boolean Whether it or a block around it has hooks that run with a test.
+---@field restore? fun() Undoes what an `insulate` block did.
 
 ---@type busted.Block The block whose body or hook is running, or that the running test is in.
 local current
@@ -47,27 +47,6 @@ local function enter(block, code)
   lookup.__newindex = code == "test" and assign_in_test or block.writes
 end
 
-local function copy(t)
-  local same = {}
-  for key, value in next, t do same[key] = value end
-  return same
-end
-
-local function save()
-  return { globals = copy(G), metatable = get_metatable(G), loaded = copy(loaded) }
-end
-
-local function refill(t, contents)
-  for key in next, t do rawset(t, key, contents[key]) end
-  for key, value in next, contents do rawset(t, key, value) end
-end
-
-local function restore(saved)
-  set_metatable(G, saved.metatable)
-  refill(G, saved.globals)
-  refill(loaded, saved.loaded)
-end
-
 -- Running.
 
 ---Runs a function, whose error is reported at once. Gives whether it reached its end.
@@ -88,9 +67,11 @@ end
 ---@return boolean succeeded
 local function run_hooks(block, hook)
   local hooks, succeeded = block.hooks[hook], true
-  for i = 1, hooks and #hooks or 0 do
+  if not hooks then return true end
+  local name = (test or block.name == "") and hook or block.name .. " " .. hook
+  for i = 1, #hooks do
     enter(block, "hook")
-    succeeded = step(hooks[i], (block.name == "" and "" or block.name .. " ") .. hook) and succeeded
+    succeeded = step(hooks[i], name) and succeeded
   end
   return succeeded
 end
@@ -119,8 +100,9 @@ local function run_test()
   ---@cast test -nil
   local block = test.parent --[[@as busted.Block]]
   finalizer, skipped, has_checked = nil, nil, false
-  if set_up_lazily(block) then
-    local failed = run_before_each(block)
+  local is_wrapped = block.wraps_tests
+  if not is_wrapped or set_up_lazily(block) then
+    local failed = is_wrapped and run_before_each(block)
     if not failed then
       enter(block, "test")
       local ended = step(test.body, test.name)
@@ -128,7 +110,7 @@ local function run_test()
       if finalizer then step(finalizer, test.name) end
       if ended and not has_checked then check("it raises no error", true) end
     end
-    local outer = failed or block ---@type busted.Block?
+    local outer = is_wrapped and (failed or block) or nil
     while outer do
       run_hooks(outer, "after_each")
       outer = outer.parent
@@ -148,7 +130,9 @@ local run_block
 
 ---@param block busted.Block
 local function run_children(block)
-  local children = block.children
+  local children, hooks = block.children, block.hooks
+  local wrapper = hooks.before_each or hooks.after_each or hooks.lazy_setup or hooks.lazy_teardown
+  block.wraps_tests = wrapper ~= nil or (block.parent ~= nil and block.parent.wraps_tests)
   for i = block.shuffled and #children or 0, 2, -1 do
     local other = random(1, i)
     children[i], children[other] = children[other], children[i]
@@ -159,7 +143,7 @@ local function run_children(block)
       run_block(child)
     elseif child.kind == "pending" or not child.body then
       case(child.name, skip_as_pending)
-    elseif block.lazily_set_up or not has_failed_lazily(block) then
+    elseif not (block.wraps_tests and has_failed_lazily(block)) then
       test = child
       case(child.name, run_test)
       test = nil
@@ -182,11 +166,11 @@ end
 ---@param block busted.Block
 function run_block(block)
   local parent = block.parent --[[@as busted.Block]]
-  block.saved = block.kind == "insulate" and save() or nil
+  block.restore = block.kind == "insulate" and runtime.part("insulate")() or nil
   open(block, parent.globals)
   if block.body and step(block.body, block.name) then run_children(block) end
-  if block.saved then restore(block.saved) end
-  if block.kind == "expose" and parent.saved then parent.saved = save() end
+  if block.restore then block.restore() end
+  if block.kind == "expose" and parent.restore then parent.restore = runtime.part("insulate")() end
 end
 
 -- Declaring.
@@ -196,9 +180,8 @@ local function refuse_outside_block(word)
 end
 
 local function check_body(word, body)
-  local meta = get_metatable(body)
   if type(body) == "function" then return body end
-  if meta and meta.__call then return function() body() end end
+  if runtime.part("values").callable(body) then return function() body() end end
   error("`" .. word .. "` takes a function, not " .. type(body), 3)
 end
 

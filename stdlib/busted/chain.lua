@@ -104,7 +104,7 @@ end
 ---@param kind "assertion"|"matcher"
 ---@param actions table<string, function>
 ---@param finish fun(plan: busted.Plan, state: busted.State, ...): ...
----@return metatable meta The root's, for the caller to add to.
+---@return table meta The root's, for the caller to add to.
 function chain.grow(root, kind, actions, finish)
   -- A link holds its words at 1, and at 2 the state that a call such as `spy(s)` left.
   local Link, known = {}, plans[kind]

@@ -3,7 +3,7 @@
 ---@type busted.Runtime
 local runtime = ...
 local pack, unpack = table.pack, table.unpack
-local chain, core, fail = runtime.part("chain"), runtime.part("assert"), runtime.part("failure")
+local chain, core, fail = runtime.part("chain"), runtime.part("assert"), runtime.fail
 
 ---@type table<string, string>
 local texts = {}

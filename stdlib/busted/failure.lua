@@ -9,7 +9,7 @@ local function position()
   for level = 2, math.maxinteger do
     local frame = getinfo(level, "Sl")
     if not frame then break end
-    -- The runtime's own code, which this is part of, has names in brackets.
+    -- The runtime's own code has a name in brackets, and these parts have no lines.
     if frame.source:sub(1, 2) ~= "=[" and frame.currentline > 0 then
       return frame.short_src .. ":" .. frame.currentline .. ": "
     end

@@ -35,7 +35,7 @@ function match.is_matcher(value) return getmetatable(value) == Matcher end
 local makers = {}
 runtime.matchers = makers
 
-for name, predicate in runtime.next, runtime.part("assert").predicates do
+for name, predicate in runtime.next, runtime.part("assert").predicates() do
   makers[name] = function() return predicate end
 end
 

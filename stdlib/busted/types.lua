@@ -12,6 +12,7 @@
 ---@field attempt fun(body: function, name: string): boolean, string? Reports an error under the running test, or else under `name`. Gives whether `body` reached its end, and the reason if it skipped.
 ---@field fresh_world fun() Drops the running test's world.
 ---@field explain fun(failure: busted.Failure): string Gives the text to raise for a failure.
+---@field fail fun(state: busted.State, message: any, expected: string, why: table) Raises a failure; see `failure.lua`.
 ---@field unknown fun(kind: string, word: string, known: string[]): string Gives the text to raise for a misspelt word.
 ---@field show fun(value: any): string A value as a failure shows it.
 ---@field matchers table<string, function> Set once `match` is loaded.

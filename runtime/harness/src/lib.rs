@@ -58,8 +58,8 @@ use std::process::ExitCode;
 
 pub use cargo_test::cargo_test;
 pub use tickwright_core::{
-    Adapter, Api, Cache, Diagnostic, Entity, Error, Gpu, Grid, Handle, Image, Input, Point, Result, Setup,
-    Simulation, State, Value, View,
+    Adapter, Api, Cache, Diagnostic, Entity, Error, Gpu, Grid, Handle, Image, Input, Point, Result,
+    Setup, Simulation, State, Value, View,
 };
 
 /// Runs the command line for the simulation `S`, and gives the status to exit with.

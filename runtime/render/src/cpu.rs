@@ -42,7 +42,8 @@ struct Memory<'a> {
 }
 
 impl Memory<'_> {
-    /// Binds the shader. Inlined into a pass, its reads become plain indexing.
+    /// Binds the shader. Its reads become plain indexing only if `pass` is inlined too; left as
+    /// virtual calls, they double the time.
     #[inline(always)]
     fn bind(self, pass: impl FnOnce(&Bindings<'_>)) {
         #[inline(always)]
@@ -62,35 +63,48 @@ impl Memory<'_> {
     }
 
     fn seed_row(self, j: i32, texels: &mut [u32]) {
-        self.bind(|shader| (0..).zip(texels).for_each(|(i, to)| *to = shader.seed_light(i, j)));
+        self.bind(
+            #[inline(always)]
+            |shader| {
+                for (i, texel) in texels.iter_mut().enumerate() {
+                    *texel = shader.seed_light(i as i32, j);
+                }
+            },
+        );
     }
 
     fn cell_row(self, j: i32, entries: &mut [u32]) {
-        self.bind(|shader| {
-            let row = shader.grid_row(j);
-            for (i, entry) in entries.iter_mut().enumerate() {
-                *entry = shader.shade_cell(i as i32, row);
-            }
-        });
+        self.bind(
+            #[inline(always)]
+            |shader| {
+                let row = shader.grid_row(j);
+                for (i, entry) in entries.iter_mut().enumerate() {
+                    *entry = shader.shade_cell(i as i32, row);
+                }
+            },
+        );
     }
 
     fn pixel_rows(self, first: i32, pixels: &mut [[u8; 4]]) {
         let width = self.frame.picture_width as usize;
-        self.bind(|shader| {
-            let mut repeatable = None;
-            for (y, start) in (first..).zip((0..pixels.len()).step_by(width)) {
-                let line = shader.scanline(y);
-                let plain = self.is_plain(&line).then_some(line.cell);
-                if plain.is_some() && plain == repeatable {
-                    pixels.copy_within(start - width..start, start);
-                    continue;
+        self.bind(
+            #[inline(always)]
+            |shader| {
+                let mut repeatable = None;
+                for (y, start) in (first..).zip((0..pixels.len()).step_by(width)) {
+                    let line = shader.scanline(y);
+                    let plain = self.is_plain(&line).then_some(line.cell);
+                    if plain.is_some() && plain == repeatable {
+                        pixels.copy_within(start - width..start, start);
+                        continue;
+                    }
+                    repeatable = plain;
+                    for (x, pixel) in pixels[start..][..width].iter_mut().enumerate() {
+                        *pixel = shader.shade_pixel(x as i32, line).to_le_bytes();
+                    }
                 }
-                repeatable = plain;
-                for (x, pixel) in pixels[start..][..width].iter_mut().enumerate() {
-                    *pixel = shader.shade_pixel(x as i32, line).to_le_bytes();
-                }
-            }
-        });
+            },
+        );
     }
 
     /// Whether a row of pixels depends on nothing but its row of the grid.
@@ -106,11 +120,14 @@ impl Memory<'_> {
 
     /// Carries light from each texel of one line into the texel at the same place in another.
     fn carry(self, from: &[u32], to: &mut [u32], losses: u32) {
-        self.bind(|shader| {
-            for (&neighbour, here) in from.iter().zip(to) {
-                *here = shader.carry(neighbour, *here, losses);
-            }
-        });
+        self.bind(
+            #[inline(always)]
+            |shader| {
+                for (&neighbour, here) in from.iter().zip(to) {
+                    *here = shader.carry(neighbour, *here, losses);
+                }
+            },
+        );
     }
 
     /// Sweeps down and back up, `lean` texels to the right for each row down.
@@ -130,15 +147,18 @@ impl Memory<'_> {
 
     /// Sweeps one row to the right and back.
     fn sweep_across(self, row: &mut [u32]) {
-        self.bind(|shader| {
-            let step = |neighbour, here: &mut u32| {
-                *here = shader.carry(neighbour, *here, self.frame.loss_straight);
-                *here
-            };
-            let (first, last) = (row[0], row.len() - 1);
-            let end = row[1..].iter_mut().fold(first, step);
-            row[..last].iter_mut().rfold(end, step);
-        });
+        self.bind(
+            #[inline(always)]
+            |shader| {
+                let step = |neighbour, here: &mut u32| {
+                    *here = shader.carry(neighbour, *here, self.frame.loss_straight);
+                    *here
+                };
+                let (first, last) = (row[0], row.len() - 1);
+                let end = row[1..].iter_mut().fold(first, step);
+                row[..last].iter_mut().rfold(end, step);
+            },
+        );
     }
 }
 

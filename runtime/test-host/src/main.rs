@@ -43,6 +43,9 @@ impl Simulation for World {
 
     fn register(api: &mut Api<Self>) {
         api.function("level()", "The ticks so far.", |world: &World| world.level);
+        api.function("lift(by)", "Raises the level.", |world: &mut World, by: u32| {
+            world.level += by
+        });
         api.function("seed()", "The world's seed.", |world: &World| world.setup.seed);
         api.function("threads()", "The threads it may use.", |world: &World| world.setup.threads);
         api.shot_option("tint", "The colour of the fill.", Tint::Blue);

@@ -3,6 +3,7 @@
 //! A host writes no types by hand. A parameter's is found by letting its `Deserialize` impl ask
 //! a deserializer that only takes notes; a result has no such impl, so its name has to do.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::value::StrDeserializer;
@@ -46,6 +47,8 @@ pub enum Type {
     Either(Vec<Type>),
     /// An entity or object of this kind, such as `"image"`.
     Handle(&'static str),
+    /// A type known only by its name, for the reference to look up in the host's registry.
+    Named(Cow<'static, str>),
 }
 
 impl Type {
@@ -68,22 +71,43 @@ impl Type {
         fields.into_iter().map(|(key, _)| key)
     }
 
-    fn named(name: &str) -> Self {
-        let (path, inner) = name.split_once('<').unwrap_or((name, ""));
-        let first = || Self::named(inner.split([',', '>']).next().unwrap_or_default());
-        match path.rsplit("::").next().unwrap_or(path).trim_start_matches('&') {
+    /// What [`of_result`](Self::of_result) calls a type that it cannot see into.
+    pub(crate) fn name_of<T>() -> &'static str {
+        last_segment(std::any::type_name::<T>())
+    }
+
+    fn named(name: &'static str) -> Self {
+        let name = name.trim_start_matches([' ', '&']);
+        let argument = |index| {
+            let inner = name.find(['<', '[']).map_or("", |open| &name[open + 1..name.len() - 1]);
+            let mut depth = 0;
+            let mut arguments = inner.split(|letter| {
+                depth += i32::from("<[(".contains(letter)) - i32::from(">])".contains(letter));
+                depth == 0 && ",;".contains(letter)
+            });
+            Box::new(arguments.nth(index).map_or(Self::Any, Self::named))
+        };
+        match last_segment(name) {
             "()" => Self::Nil,
+            _ if name.starts_with('(') => Self::List(Box::default()),
+            _ if name.starts_with('[') => Self::List(argument(0)),
             "bool" => Self::Bool,
             "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" => Self::Int,
             "f32" | "f64" => Self::Number,
             "String" | "str" | "char" => Self::Str,
-            "Result" => first(),
-            "Option" => Self::Optional(Box::new(first())),
-            "Vec" => Self::List(Box::new(first())),
-            "BTreeMap" | "HashMap" => Self::Map(Box::default()),
-            _ => Self::Any,
+            "Result" | "Handle" | "Box" => *argument(0),
+            "Option" => Self::Optional(argument(0)),
+            "Vec" | "VecDeque" | "BTreeSet" => Self::List(argument(0)),
+            "BTreeMap" | "HashMap" => Self::Map(argument(1)),
+            other => Self::Named(other.into()),
         }
     }
+}
+
+/// "Vec" of "alloc::vec::Vec<u8>".
+fn last_segment(name: &str) -> &str {
+    let path = name.split('<').next().unwrap_or(name);
+    path.rsplit("::").next().unwrap_or(path)
 }
 
 impl fmt::Display for Type {
@@ -97,6 +121,7 @@ impl fmt::Display for Type {
             Self::Str => out.write_str("string"),
             Self::Function => out.write_str("function"),
             Self::Choice(name, _) | Self::Handle(name) => out.write_str(name),
+            Self::Named(name) => out.write_str(name),
             Self::List(item) => write!(out, "{item}[]"),
             Self::Map(_) => out.write_str("table"),
             Self::Optional(inner) => write!(out, "{inner}?"),

@@ -28,6 +28,9 @@ pub struct Args {
     /// Keep going, and run a suite again when a file that it loaded changes
     #[arg(long, help_heading = "Running", conflicts_with = "shard")]
     pub watch: bool,
+    /// Stop at each failure or `breakpoint()`, and open the REPL inside the script
+    #[arg(long, help_heading = "Running", conflicts_with_all = ["watch", "format", "transcripts"])]
+    pub debug: bool,
     /// Rewrite the goldens that differ or are missing
     #[arg(long, help_heading = "Running", conflicts_with = "seeds")]
     pub update: bool,
@@ -58,6 +61,12 @@ pub fn run(args: Args, host: Host) -> Outcome {
     plan.warn();
     if args.list {
         return list(&plan);
+    }
+    if args.debug {
+        return match crate::repl::debug::run(&plan, &args, host)? {
+            Exit::Misused => Err(nothing_ran(&args, plan.jobs.len())),
+            exit => Ok(exit),
+        };
     }
     exit::catch_interrupts();
     let (run, exit) = execute(&plan, &args, &host)?;

@@ -21,7 +21,7 @@ use tickwright_core::Diagnostic;
 use tickwright_core::event::FailureKind;
 use tickwright_script::Settings;
 
-use self::collect::Collector;
+pub use self::collect::Collector;
 use self::process::{Heard, Process};
 use self::protocol::{Message, Request};
 pub use self::watchdog::{Alarm, Limits, Watchdog};

@@ -74,6 +74,11 @@ pub fn warning(diagnostic: &Diagnostic) -> String {
     framed(&paint(YELLOW, "warning:"), &diagnostic.message, diagnostic, &[])
 }
 
+/// A place in a script, under a heading that starts with these drawn words.
+pub fn notice(words: &str, diagnostic: &Diagnostic) -> String {
+    framed(words, &diagnostic.message, diagnostic, &[])
+}
+
 /// A remark on a run.
 pub fn remark(Remark { fails, diagnostic }: &Remark) -> String {
     match fails {
@@ -84,6 +89,26 @@ pub fn remark(Remark { fails, diagnostic }: &Remark) -> String {
 
 /// A failure, with the command that repeats it if there is one.
 pub fn failure(failure: &Failure, repeat: Option<&str>) -> String {
+    framed(
+        &paint(RED, verdict(failure.kind)),
+        &title(failure),
+        &failure.diagnostic,
+        &footer(failure, repeat),
+    )
+}
+
+/// The same for a person at a shell, who is also told how to stop at the failure.
+pub fn failure_to_inspect(failure: &Failure, repeat: &str) -> String {
+    let mut footer = footer(failure, Some(repeat));
+    // These commands run suites too, but take no `--debug`.
+    let takes_debug = !repeat.split(' ').any(|word| ["verify", "record"].contains(&word));
+    if takes_debug && matches!(failure.kind, FailureKind::Check | FailureKind::Error) {
+        footer.push(format!("{} add --debug", paint(CYAN, "inspect:")));
+    }
+    framed(&paint(RED, verdict(failure.kind)), &title(failure), &failure.diagnostic, &footer)
+}
+
+fn footer(failure: &Failure, repeat: Option<&str>) -> Vec<String> {
     let mut footer = vec![paint(DIM, moment(failure))];
     for file in &failure.files {
         let (role, path) = (role_name(file.role), text::line(&file.path));
@@ -95,7 +120,7 @@ pub fn failure(failure: &Failure, repeat: Option<&str>) -> String {
     footer.extend(
         repeat.map(|command| format!("{} {}", paint(CYAN, "repeat:"), text::line(command))),
     );
-    framed(&paint(RED, verdict(failure.kind)), &title(failure), &failure.diagnostic, &footer)
+    footer
 }
 
 /// The word that a failure's report starts with.

@@ -86,7 +86,8 @@ fn add(merged: &mut Run, group: Vec<Run>) {
         program: new.program.clone(),
         paths: [old.paths, new.paths.clone()].concat(),
         filtered: old.filtered || new.filtered,
-        sums_up_skips: new.sums_up_skips && (old.sums_up_skips || first_suite == 0),
+        // The remarks that did so are not carried over.
+        sums_up_skips: false,
         sweep: old.sweep || new.sweep,
         shard: None,
         jobs: group.iter().fold(old.jobs, |jobs, run| jobs.saturating_add(run.info.jobs)),

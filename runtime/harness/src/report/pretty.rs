@@ -42,7 +42,8 @@ impl Pretty {
             }
         }
         for reported in &suite.failures {
-            let _ = write!(out, "\n{}", draw::failure(&reported.failure, Some(&reported.repeat)));
+            let _ =
+                write!(out, "\n{}", draw::failure_to_inspect(&reported.failure, &reported.repeat));
         }
         if let unlisted @ 1.. = suite.unlisted_failures() {
             let more = text::count(unlisted, "more failure");

@@ -106,7 +106,8 @@ impl SelectArgs {
         match self.paths.first() {
             _ if error.help.is_some() => error,
             None if !Path::new(DEFAULT_FOLDER).exists() => error.help(format!(
-                "write a suite in `suites/t_NAME.lua`, or name a file or folder; see `{command} --help`"
+                "`{command} init` starts a project here, with a first suite in `suites/`\n\
+                 or name a suite or a folder of them, or try `{command} repl`; see `{command} --help`"
             )),
             Some(first) if !first.exists() => {
                 let grammar = crate::cli::grammar(host);

@@ -42,9 +42,11 @@ fn unproved(suites: &[Suite]) -> Vec<Diagnostic> {
         ways.extend((!ways.contains(&&*case.name)).then_some(&*case.name));
         paths.extend((paths.last() != Some(&&*suite.report.path)).then_some(&*suite.report.path));
     }
+    let all = suites.iter().map(|it| it.ways.len()).max().unwrap_or(0);
     let remark = |(reason, ways, paths): (&str, Vec<&str>, Vec<&str>)| {
-        Diagnostic::new(format_args!("not proved {}: {reason}", ways.join(", or ")))
-            .note(name(&paths))
+        let ways =
+            if all > 1 && ways.len() == all { "in any way".to_owned() } else { ways.join(", or ") };
+        Diagnostic::new(format_args!("not proved {ways}: {reason}")).note(name(&paths))
     };
     gaps.into_iter().map(remark).collect()
 }

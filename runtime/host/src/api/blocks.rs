@@ -16,7 +16,7 @@ struct PlaceOptions {
 }
 
 /// A block as scripts see it.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct BlockInfo {
     kind: BlockKind,
     dir: Dir,
@@ -25,6 +25,7 @@ struct BlockInfo {
 }
 
 pub fn register(api: &mut Api<Sand>) {
+    api.result_type::<BlockInfo>();
     api.constant(
         "WALL",
         "A block that stands in the way, and lets no heat through.",

@@ -1,6 +1,6 @@
 //! Making worlds, and the `world` properties.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tickwright::{Api, Setup};
 use tickwright_sand::{Camera, World};
 
@@ -8,7 +8,7 @@ use super::{Answer, explain};
 use crate::simulation::Sand;
 
 /// The bounds of a lake's water.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Lake {
     x0: i32,
     y0: i32,
@@ -17,6 +17,8 @@ struct Lake {
 }
 
 pub fn register(api: &mut Api<Sand>) {
+    api.result_type::<Lake>();
+    api.result_type::<Camera>();
     api.function(
         "flat_world(w, h, ground)",
         "Starts a new world on the current seed: air above row `ground`, stone from it down.",

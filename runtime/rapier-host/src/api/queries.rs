@@ -1,7 +1,7 @@
 //! Looking at bodies.
 
 use rapier2d::prelude::Ray;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tickwright::{Api, Diagnostic, Handle};
 
 use super::{Answer, place, vector};
@@ -9,7 +9,7 @@ use crate::body::Body;
 use crate::world::{EDGE, World, Xy};
 
 /// Where a ray first meets a body.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Hit {
     body: Handle<Body>,
     x: f32,
@@ -18,6 +18,8 @@ struct Hit {
 }
 
 pub fn register(api: &mut Api<World>) {
+    api.result_type::<Xy>();
+    api.result_type::<Hit>();
     api.function("position(body)", "A body's centre, as `x y`.", |world: &World, body| {
         Xy::from(world.rigid(body).translation())
     });

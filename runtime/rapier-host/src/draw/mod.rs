@@ -45,10 +45,22 @@ pub fn draw(world: &World, view: &View) -> Result<Image> {
 /// What the view leaves open is chosen so that every body is in the picture.
 fn aim(world: &World, view: &View) -> Camera {
     let bounds = bounds(world);
-    let shown = (bounds.extents() * MARGIN).max(LEAST_SHOWN);
+    let shown = shown(&bounds);
     let fit = (view.width as f32 / shown.x).min(view.height as f32 / shown.y);
     let middle = Point { x: bounds.center().x.into(), y: bounds.center().y.into() };
     Camera { centre: view.camera.unwrap_or(middle), zoom: view.zoom.unwrap_or(fit.into()) }
+}
+
+/// The top left and bottom right of what a fitted picture has to show.
+pub fn extent(world: &World) -> [Point; 2] {
+    let bounds = bounds(world);
+    let half = shown(&bounds) * Vector::new(0.5, -0.5);
+    [bounds.center() - half, bounds.center() + half]
+        .map(|at| Point { x: at.x.into(), y: at.y.into() })
+}
+
+fn shown(bounds: &Aabb) -> Vector {
+    (bounds.extents() * MARGIN).max(LEAST_SHOWN)
 }
 
 /// Around the bodies and hinges, and of the floor only the surface below them.

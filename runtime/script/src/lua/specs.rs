@@ -9,13 +9,15 @@ use tickwright_core::event::FailureKind;
 use tickwright_core::{Diagnostic, Value};
 
 use super::natives::helper;
-use super::{LuaVm, PRELUDE_CHUNK, chunk_id};
+use super::{LuaVm, chunk_id};
 use crate::diff::differences;
 use crate::session::{Mismatch, ScriptFunction};
 use crate::{Outcome, Session, Stop};
 
 /// The field that holds the last failed assertion's message, to tell it from an error.
 const LAST_FAILURE: &str = "last_failure";
+/// What Lua puts before an error of its own in a part, where it knows no line.
+const NO_POSITION: &str = "?:-1: ";
 
 impl LuaVm {
     /// Runs the tests that the file has declared, if it is a spec.
@@ -44,17 +46,15 @@ fn fill(vm: &Rc<LuaVm>) -> mlua::Result<Table> {
     Ok(specs)
 }
 
-/// Every spec file loads the parts afresh, so they are compiled once for the process. They go by
-/// the prelude's name, which keeps their lines out of diagnostics.
+/// Every spec file loads the parts afresh, so they are compiled once for the process. Without
+/// their lines and names they load in half the time, and stay out of diagnostics.
 fn load(vm: &LuaVm, session: &Session, part: String) -> Option<Function> {
     let (name, source) = tickwright_stdlib::BUSTED_PARTS.iter().find(|(name, _)| *name == part)?;
     let mut compiled = session.runtime().busted_parts.borrow_mut();
-    if let Some(bytecode) = compiled.get(name) {
-        return vm.lua.load(&bytecode[..]).set_mode(ChunkMode::Binary).into_function().ok();
-    }
-    let function = vm.compile(PRELUDE_CHUNK, source, None).expect("the parts are valid Lua");
-    compiled.insert(name, function.dump(false));
-    Some(function)
+    let bytecode = compiled
+        .entry(name)
+        .or_insert_with(|| vm.compile(name, source, None).expect("a part is valid Lua").dump(true));
+    vm.lua.load(&bytecode[..]).set_name(*name).set_mode(ChunkMode::Binary).into_function().ok()
 }
 
 fn case(_: &LuaVm, session: &Session, (name, body): (mlua::LuaString, Function)) {
@@ -77,7 +77,10 @@ fn attempt(
             session.unlatch();
             return (false, Some(reason));
         }
-        Err(Stop::Error(error)) => {
+        Err(Stop::Error(mut error)) => {
+            if let Some(message) = error.message.strip_prefix(NO_POSITION) {
+                error.message = message.to_owned();
+            }
             let last = vm.prelude().specs.raw_get::<String>(LAST_FAILURE);
             let is_assertion = last.is_ok_and(|message| message == error.message);
             let kind = if is_assertion { FailureKind::Check } else { FailureKind::Error };

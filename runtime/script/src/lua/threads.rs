@@ -102,6 +102,27 @@ pub(crate) fn frames(
     frames
 }
 
+/// The running threads as Lua values, innermost first.
+pub(super) fn as_values(
+    lua: &mlua::Lua,
+    activations: &[Activation],
+) -> mlua::Result<Vec<mlua::Value>> {
+    let running = activations.iter().rev().filter_map(|activation| match activation {
+        Activation::Lua(thread) | Activation::Coroutine(thread) => Some(thread.0.as_ptr()),
+        Activation::Rhai(_) => None,
+    });
+    // SAFETY: the threads are alive and belong to this state, and each is left as it was found.
+    let push = |thread| unsafe {
+        lua.exec_raw((), |state| {
+            if ffi::lua_checkstack(thread, 1) != 0 {
+                ffi::lua_pushthread(thread);
+                ffi::lua_xmove(thread, state, 1);
+            }
+        })
+    };
+    running.map(push).collect()
+}
+
 /// How many levels a thread's stack has.
 fn depth(thread: Thread) -> i32 {
     let exists = |level| {

@@ -259,7 +259,8 @@ impl Builder {
             session.check_stopped().map_err(|stop| throw(session, stop, position))?;
             Ok(Dynamic::from_int(calls.borrow().len() as i64 - 1))
         });
-        self.raw("__leave", &[number, ANY()], |session, _, arguments| {
+        self.raw("__leave", &[number, ANY()], |session, context, arguments| {
+            session.rhai().forget_scopes(session, context.call_level());
             session.rhai().calls.borrow_mut().truncate(arguments[0].as_int().unwrap_or(0) as usize);
             Ok(arguments[1].take())
         });

@@ -5,11 +5,13 @@ mod convert;
 mod errors;
 mod frames;
 mod modules;
+mod prompt;
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 pub(crate) use frames::{frame_at, pack_position, unpack_position};
+pub(crate) use prompt::Locals;
 use rhai::{
     AST, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext, OptimizationLevel, Scope,
 };
@@ -36,6 +38,8 @@ pub(crate) struct RhaiVm {
     slots: RefCell<FxHashMap<i64, Dynamic>>,
     /// The variables and functions that scripts from the command line leave for the next.
     top_level: RefCell<(Scope<'static>, AST)>,
+    /// Under `--debug`, the variables of the running functions, outermost first.
+    noted: RefCell<Vec<prompt::Noted>>,
     /// None while a module is being loaded.
     modules: RefCell<FxHashMap<Module, Option<Rc<rhai::Module>>>>,
 }
@@ -83,7 +87,14 @@ impl RhaiVm {
         engine.on_print(print(session.this.clone())).on_debug(move |text, _, _| debug(text));
 
         // A closure captures every name that it does not declare, and looks only in the scope.
-        engine.on_var(move |name, index, context| {
+        let link = session.this.clone();
+        engine.on_var(move |name, index, mut context| {
+            if let Some(size) = name.strip_prefix("__scope")
+                && let Some(session) = link.upgrade()
+            {
+                session.rhai().note_scope(&session, &mut context, size.is_empty());
+                return Ok(Some(Dynamic::UNIT));
+            }
             let is_free = index == 0 && !context.scope().contains(name);
             Ok(is_free.then(|| api.get_var(name)).flatten())
         });
@@ -98,6 +109,7 @@ impl RhaiVm {
             calls: RefCell::default(),
             slots: RefCell::default(),
             top_level: RefCell::default(),
+            noted: RefCell::default(),
             modules: RefCell::default(),
         })
     }
@@ -139,6 +151,10 @@ impl RhaiVm {
         let start = self.calls.borrow().len();
         let depth = session.watch.enter(Activation::Rhai(start));
         let outcome = run().map_err(|error| self.diagnose(session, *error, start));
+        if outcome.is_err() {
+            session.note_wreck(Language::Rhai);
+        }
+        self.forget_scopes(session, 0);
         session.watch.leave(depth);
         self.calls.borrow_mut().truncate(start);
         session.check_stopped()?;
@@ -152,6 +168,7 @@ impl RhaiVm {
         chunk.lines_before =
             last.map_or(0, |last| last.lines_before + last.source.line_of(usize::MAX));
         drop(whereabouts);
+        chunk.notes_scopes = session.is_debugged();
         let padding = "\n".repeat(chunk.lines_before.min(u16::MAX.into()));
         let compile = |code: &str| self.engine.compile(format!("{padding}{code}"));
 

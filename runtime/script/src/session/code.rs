@@ -160,6 +160,11 @@ impl Session {
         }
     }
 
+    /// The names that [`run_scene`](Self::run_scene) takes.
+    pub fn scene_names(&self) -> Vec<String> {
+        script_names(&self.project.root().join("scenes"), usize::MAX).collect()
+    }
+
     fn evaluate_nested(&self, chunk: Chunk) -> Outcome<Value> {
         let depth = self.nested_runs.get();
         if depth == limits::NESTED_RUNS {

@@ -80,6 +80,11 @@ impl Frame {
 
 impl Trace {
     pub fn new(mut frames: Vec<Frame>) -> Self {
+        // A stopped script did not call what is typed at its prompt.
+        if let Some(entry) = frames.iter().rposition(|frame| crate::prompt::is_entry(&frame.chunk))
+        {
+            frames.truncate(entry + 1);
+        }
         if !frames.iter().all(|frame| frame.chunk.hides_its_frames()) {
             frames.retain(|frame| !frame.chunk.hides_its_frames());
         }

@@ -11,6 +11,7 @@ mod lua_lexer;
 mod rewrite;
 mod rhai_lexer;
 mod tokens;
+mod typing;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -20,6 +21,7 @@ pub(crate) use conditions::Probe;
 pub(crate) use rewrite::Rewrite;
 use tickwright_core::Source;
 pub(crate) use tokens::{Kind, Tokens};
+pub use typing::{OpenCall, Tint};
 
 use crate::Language;
 
@@ -55,13 +57,25 @@ pub(crate) struct Chunk {
     pub rewrite: Rewrite,
     /// Rhai positions name no file, so each chunk is given lines of its own, after these many.
     pub lines_before: usize,
+    /// Whether the rewrite has each Rhai statement note its variables, for a debugger.
+    pub notes_scopes: bool,
 }
 
 impl Chunk {
     pub fn new(id: u32, source: Source, language: Language, role: Role) -> Self {
         let tokens = Tokens::scan(source.text(), language);
         let rewrite = Rewrite::default();
-        Self { id, source, language, role, file: None, tokens, rewrite, lines_before: 0 }
+        Self {
+            id,
+            source,
+            language,
+            role,
+            file: None,
+            tokens,
+            rewrite,
+            lines_before: 0,
+            notes_scopes: false,
+        }
     }
 
     pub fn text(&self, token: usize) -> &str {

@@ -31,6 +31,8 @@ enum Wrapper {
     Frame(usize),
     /// Rhai's own interruption loses the position. This starts the body of each loop.
     Loop,
+    /// Only a variable's lookup sees Rhai's scope. Under `--debug`, this starts each statement.
+    Scope { in_full: bool },
 }
 
 impl Rewrite {
@@ -111,6 +113,14 @@ impl Chunk {
                 "loop" | "while" | "for" | "do" => wrappers.extend(self.rhai_loop(at)),
                 _ => {}
             }
+        }
+        if self.notes_scopes {
+            let stoppers = ["eventually", "always", "golden", "breakpoint"];
+            let starts =
+                self.rhai_statements(|it| it.starts_with("check") || stoppers.contains(&it));
+            wrappers.extend(
+                starts.into_iter().map(|(at, in_full)| (at..at, Wrapper::Scope { in_full })),
+            );
         }
         for call in calls {
             let is_imported = self.tokens.kind(call.name.wrapping_sub(1)) == Kind::Path;
@@ -208,6 +218,8 @@ impl Wrapper {
             }
             Self::Frame(name) => write!(code, " __leave(__enter({name}),"),
             Self::Loop => write!(code, "__loop();"),
+            Self::Scope { in_full: true } => write!(code, "__scope;"),
+            Self::Scope { in_full: false } => write!(code, "__scope_briefly;"),
         };
     }
 
@@ -215,7 +227,7 @@ impl Wrapper {
         match self {
             Self::Probe(_) | Self::Frame(_) => code.push(')'),
             Self::Mark { after, .. } => code.extend([")", after]),
-            Self::Loop => {}
+            Self::Loop | Self::Scope { .. } => {}
         }
     }
 }

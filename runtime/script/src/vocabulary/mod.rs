@@ -9,6 +9,7 @@ mod input;
 mod pictures;
 mod scenarios;
 mod scripts;
+mod shapes;
 mod snapshots;
 mod world;
 
@@ -27,5 +28,6 @@ pub(crate) fn declare_all() -> Vocabulary {
     pictures::declare(words.group("Pictures"));
     goldens::declare(words.group("Goldens and references"));
     scenarios::declare(words.group("Scenarios"));
+    shapes::refine(&mut words);
     words
 }

@@ -18,4 +18,10 @@ pub(super) fn declare(words: &mut Vocabulary) {
         "Runs `scenes/<name>.lua` or `.rhai`, from either language, and returns its value.",
         |session: &Session, name: String| session.run_scene(&name),
     );
+    words.add(
+        "breakpoint()",
+        "Under `--debug`, stops here and opens the REPL with the script's variables in reach. \
+         Without it, this is an error.",
+        |session: &Session| session.breakpoint(),
+    );
 }

@@ -110,6 +110,8 @@ fn what_is_lacking_is_an_error() {
     run("require('busted').subscribe()", &[])
         .prints("`busted.subscribe` is not supported")
         .ends("0 passed, 1 failed");
+    run("it('a', function() assert.spy(spy.new()).was.called_at_least() end)", &[])
+        .prints("a › attempt to compare");
     run("describe('empty', function() end)", &[]).ends("0 passed, 1 failed");
 }
 
