@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 use tickwright_core::Diagnostic;
+use tickwright_core::event::FailureKind;
 use tickwright_pixels::{cannot, read_json};
 use tickwright_script::audit::{Audit, End, Finding};
 
@@ -137,7 +138,14 @@ impl Ran {
         way: Option<&Way>,
         program: &Path,
     ) -> Result<Self, Diagnostic> {
-        let finding: Finding = read_json(&folder.join(Audit::FINDING)).unwrap_or_default();
+        let mut finding: Finding = read_json(&folder.join(Audit::FINDING)).unwrap_or_default();
+        // A process can still hang or die as its scripts are closed.
+        let is_fatal = |kind| !matches!(kind, FailureKind::Check | FailureKind::Error);
+        if matches!(finding.end, End::Whole)
+            && result.failures.iter().any(|it| is_fatal(it.failure.kind))
+        {
+            finding.end = End::Broken;
+        }
         match (&finding.end, way) {
             (End::Refused(why), Some(Way::Against(path))) => Err(cannot("compare with", path, why)),
             (End::Refused(why), _) => Err(cannot("verify with", program, why)),

@@ -72,7 +72,10 @@ pub fn hunt(
     // A snapshot may have been losing something long before the first one was taken.
     let keenest =
         if let Way::Snapshots(_) = way { &Way::Snapshots(NonZero::<u64>::MIN) } else { way };
-    let again = depart(keenest, plain)?;
+    let mut again = depart(keenest, plain)?;
+    if again.is_none() && keenest != way {
+        again = depart(way, plain)?;
+    }
     let repeats = again.is_some();
     let earlier = again.filter(|again| again.witness.number <= first.witness.number);
     let mut found = pair(bench, plain, way, earlier.unwrap_or(first))?;

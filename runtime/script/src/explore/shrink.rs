@@ -48,11 +48,13 @@ fn essence(choices: &[i64]) -> &[i64] {
 /// Runs some choices. It gives their tape if they fail and it is the simplest yet.
 type Judge<'a, E> = dyn FnMut(&[i64]) -> Result<Option<Tape>, E> + 'a;
 
+type Pass<E> = fn(&mut Shrinker<'_, '_, E>) -> Result<(), E>;
+
 /// Offers simpler and simpler choices to `judge`, until none is taken or it gives up.
 pub(super) fn shrink<E>(tape: Tape, judge: &mut Judge<'_, E>) -> Result<(), E> {
     let mut shrinker = Shrinker { best: tape, judge, tried: FxHashSet::default() };
     // A costly pass waits until those before it can do no more.
-    let passes: [fn(&mut Shrinker<'_, '_, E>) -> Result<(), E>; _] = [
+    let passes: [Pass<E>; _] = [
         |it| it.cut_end().and_then(|()| it.delete_steps()),
         |it| it.zero_stretches().and_then(|()| it.lower_each()),
         |it| it.delete_windows().and_then(|()| it.lower_equals()),

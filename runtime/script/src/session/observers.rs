@@ -71,6 +71,9 @@ impl Session {
 
     /// Tells the observers of something that they cannot stop.
     pub(super) fn mention(&self, tell: impl Fn(&dyn Observer)) {
-        let _ = self.notify(|observer| Ok(tell(observer)));
+        let _ = self.notify(|observer| {
+            tell(observer);
+            Ok(())
+        });
     }
 }
