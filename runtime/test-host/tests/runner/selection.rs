@@ -50,7 +50,7 @@ fn a_path_that_is_wrong_runs_nothing() {
     project.run(&["suites", "suites/t_blets.lua"]).exits(2).complains("did you mean").omits("PASS");
     project.run(&["notes.txt"]).exits(2).complains("not a .lua or .rhai file");
     project.run(&["reprot"]).exits(2).complains("did you mean `report`?");
-    Project::new(&[]).run(&[]).exits(2).complains("suites/t_NAME.lua");
+    Project::new(&[]).run(&[]).exits(2).complains("`test-host init`");
 }
 
 #[test]
