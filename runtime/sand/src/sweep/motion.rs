@@ -1,4 +1,6 @@
 //! How cells move. Every move exchanges two cells, so nothing is made or lost.
+//!
+//! No branch here hands on a mask: without AVX-512, LLVM takes such a mask apart lane by lane.
 
 use fearless_simd::prelude::*;
 
@@ -34,10 +36,12 @@ pub(super) fn sink<S: Simd, const WARM: bool>(
     let weight = movable.select(upper.cells.min(FIRST_POWDER), Cells::splat(simd, 0));
     let could_fall = weight.simd_gt(lower.cells);
     // Anything but air is slow to give way one time in four, which breaks it into bubbles.
-    let (mut falls, drags) = (could_fall, could_fall & lower.cells.simd_ne(AIR));
+    let (mut resistance, drags) = (lower.cells, could_fall & lower.cells.simd_ne(AIR));
     if WARM || drags.any_true() {
-        falls &= !drags | Mask::from_bitmask(simd, luck.all_but_one_in::<4>());
+        let slow = drags & Mask::from_bitmask(simd, !luck.all_but_one_in::<4>());
+        resistance = slow.select(Cells::splat(simd, HELD), resistance);
     }
+    let falls = weight.simd_gt(resistance);
     let (above, below) = (*upper, *lower);
     upper.cells = falls.select(pushed_up(below.cells, Mask::splat(simd, false)), above.cells);
     lower.cells = falls.select(above.cells, below.cells);
@@ -45,7 +49,6 @@ pub(super) fn sink<S: Simd, const WARM: bool>(
         upper.temps = select_temps(falls, below.temps, above.temps);
         lower.temps = select_temps(falls, above.temps, below.temps);
     }
-    let mut moves = Moves { busy: could_fall.to_bitmask(), arrived: falls };
 
     // The way leads past the partner, so a diagonal wall holds. Only the heavier cell of a pair
     // can pass the other, so two never cross.
@@ -56,21 +59,20 @@ pub(super) fn sink<S: Simd, const WARM: bool>(
         // slides too. If the column dropped into every gap, as a landing stream does, a cliff
         // would crumble by one grain a tick however tall it was.
         let held_open = at_rest & Mask::from_bitmask(simd, luck.all_but_one_in::<64>());
-        let arrived = slide::<S, WARM>(upper, lower, slides, held_open);
-        moves.busy |= (slides | arrived).to_bitmask();
-        moves.arrived |= arrived;
+        slide::<S, WARM>(upper, lower, slides, held_open);
     }
-    moves
+    let arrived = lower.cells.simd_ne(below.cells);
+    Moves { busy: (could_fall | slides | arrived).to_bitmask(), arrived }
 }
 
-/// Exchanges these upper cells with the cells below their partners, and says where they arrive.
+/// Exchanges these upper cells with the cells below their partners.
 #[inline(always)]
 fn slide<S: Simd, const WARM: bool>(
     upper: &mut Row<S>,
     lower: &mut Row<S>,
     slides: Mask<S>,
     held_open: Mask<S>,
-) -> Mask<S> {
+) {
     const NOTHING: u8 = u8::MAX;
     let (above, below, simd) = (*upper, *lower, upper.cells.simd);
     let incoming = partners(slides.select(above.cells, Cells::splat(simd, NOTHING)));
@@ -81,7 +83,6 @@ fn slide<S: Simd, const WARM: bool>(
         upper.temps = select_temps(slides, partner_temps(below.temps), above.temps);
         lower.temps = select_temps(arrives, partner_temps(above.temps), below.temps);
     }
-    arrives
 }
 
 /// Air gives way to a whole falling column at once, unless it is `held_open`. Anything else rises
