@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use tickwright_core::{Diagnostic, Value};
 use tickwright_script::{Language, Resume, Stop};
 
-use super::values::print_styled;
 use super::{Leave, Repl, help, picture, play, save};
+use crate::local::print_drawn;
 use crate::report::draw::{CYAN, paint};
 use crate::report::{draw, text};
 
@@ -58,7 +58,7 @@ const COMMANDS: &[Command] = &[
         "help [NAME]",
         "Explains a name of the API, or searches it for a word.",
         |repl, topic| {
-            print_styled(&help::on(topic, &repl.desk.reference, repl.stop.is_some())?);
+            print_drawn(&help::on(topic, &repl.desk.reference, repl.stop.is_some())?);
             Ok(None)
         },
     ),
@@ -205,7 +205,7 @@ fn locals(repl: &mut Repl, _: &str) -> Obeyed {
     }
     for name in names {
         let value = repl.prompt.peek(repl.language, &name).brief();
-        print_styled(&format!("{} = {}\n", paint(CYAN, name), text::line(&value)));
+        print_drawn(&format!("{} = {}\n", paint(CYAN, name), text::line(&value)));
     }
     Ok(None)
 }

@@ -7,21 +7,14 @@ use std::path::PathBuf;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
-use tickwright_core::Diagnostic;
+use tickwright_core::{Diagnostic, Value};
 
 use super::editing::Editing;
 use crate::report::draw::{self, BOLD, paint};
 
 const HISTORY_ENTRIES: usize = 5000;
-/// What people try before they know of the colon.
-const BARE_COMMANDS: [(&str, &str); 6] = [
-    ("help", "help"),
-    ("exit", "quit"),
-    ("quit", "quit"),
-    ("exit()", "quit"),
-    ("quit()", "quit"),
-    ("os.exit()", "quit"),
-];
+/// An entry of more bytes than this is not compiled again for each line inside a bracket.
+const LONG_ENTRY: usize = 2000;
 
 pub struct Console {
     /// None if the input is no terminal.
@@ -39,9 +32,11 @@ pub enum Read {
     End,
 }
 
-/// The command on this line, if it is one. Lua's `::label::` is not.
+/// The command on this line, if it is one. Lua's `::label::` and `:method()` are not.
 pub fn command_in(line: &str) -> Option<&str> {
-    line.trim().strip_prefix(':').filter(|rest| !rest.starts_with(':'))
+    line.trim()
+        .strip_prefix(':')
+        .filter(|rest| !rest.trim_start_matches(char::is_alphanumeric).starts_with([':', '(']))
 }
 
 impl Console {
@@ -64,7 +59,7 @@ impl Console {
 
     /// The next entry, of as many lines as it takes.
     pub fn read(&mut self, prompt: &str, editing: Editing) -> Result<Read, Diagnostic> {
-        let mut code = String::new();
+        let (mut code, mut depth) = (String::new(), 0);
         loop {
             if self.is_terminal() && self.waiting.is_empty() && code.is_empty() && !self.is_over {
                 match self.edit(prompt, editing.clone())? {
@@ -79,9 +74,11 @@ impl Console {
                 Some(command) if code.is_empty() => return Ok(Read::Command(command.to_owned())),
                 _ if code.is_empty() && line.trim().is_empty() => continue,
                 _ if code.is_empty() => code = line,
-                _ => code = format!("{code}\n{line}"),
+                _ => code.extend(["\n", &line]),
             }
-            if !editing.prompt.is_unfinished(editing.language, &code) {
+            depth = editing.language.depth(&code, depth);
+            let is_surely_open = depth > 0 && code.len() > LONG_ENTRY;
+            if !is_surely_open && !editing.prompt.is_unfinished(editing.language, &code) {
                 return Ok(Read::Code(code));
             }
         }
@@ -90,8 +87,7 @@ impl Console {
     /// Lets the user type. A paste that has commands among its lines is left to be read line by line.
     fn edit(&mut self, prompt: &str, editing: Editing) -> Result<Option<Read>, Diagnostic> {
         let Some(editor) = &mut self.editor else { return Ok(None) };
-        let (session, language) = (std::rc::Rc::clone(&editing.prompt), editing.language);
-        editor.set_helper(Some(editing));
+        editor.set_helper(Some(editing.clone()));
         let typed = editor.readline(&(prompt, paint(BOLD, prompt)));
         editor.set_helper(None);
         let text = match typed {
@@ -105,11 +101,8 @@ impl Console {
             }
         };
         self.remember(&text);
-        let is_free = |word| session.peek(language, word) == tickwright_core::Value::Nil;
-        if let Some((_, command)) =
-            BARE_COMMANDS.iter().find(|it| it.0 == text.trim() && is_free(it.0))
-        {
-            return Ok(Some(Read::Command((*command).to_owned())));
+        if let Some(command) = meant_command(text.trim(), &editing) {
+            return Ok(Some(Read::Command(command)));
         }
         if text.lines().any(|line| command_in(line).is_some()) {
             self.waiting.extend(text.lines().map(str::to_owned));
@@ -159,6 +152,18 @@ impl Console {
             }
         }
     }
+}
+
+/// The command for what people try before they know of the colon, unless that names a variable.
+fn meant_command(typed: &str, editing: &Editing) -> Option<String> {
+    let command = match typed {
+        "help" => "help".to_owned(),
+        "exit" | "quit" | "exit()" | "quit()" | "os.exit()" => "quit".to_owned(),
+        _ => format!("help {}", editing.reference.function(typed)?.name),
+    };
+    let value = editing.prompt.peek(editing.language, typed.trim_end_matches("()"));
+    let is_api = command.starts_with("help ") && value.handle_kind() == "function";
+    (is_api || value == Value::Nil).then_some(command)
 }
 
 fn editor() -> rustyline::Result<Editor<Editing, FileHistory>> {

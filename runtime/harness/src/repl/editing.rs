@@ -79,10 +79,10 @@ impl Validator for Editing {
     }
 }
 
-/// The parameters that are still to come. They are to be read, not taken into the line.
-pub struct Parameters(String);
+/// Such as the parameters that are still to come. It is to be read, not taken into the line.
+pub struct Aside(String);
 
-impl Hint for Parameters {
+impl Hint for Aside {
     fn display(&self) -> &str {
         &self.0
     }
@@ -93,9 +93,12 @@ impl Hint for Parameters {
 }
 
 impl Hinter for Editing {
-    type Hint = Parameters;
+    type Hint = Aside;
 
-    fn hint(&self, line: &str, at: usize, _: &Context<'_>) -> Option<Parameters> {
+    fn hint(&self, line: &str, at: usize, _: &Context<'_>) -> Option<Aside> {
+        if at == line.len() && line.ends_with('\n') {
+            return Some(Aside("… go on, or drop it with Ctrl-C".to_owned()));
+        }
         let is_between_arguments = at == line.len() && line.trim_end().ends_with(['(', ',']);
         let call =
             self.language.open_call(line).filter(|it| is_between_arguments && !it.in_table)?;
@@ -111,6 +114,6 @@ impl Hinter for Editing {
         let longest =
             self.reference.callee(&call)?.forms.iter().filter_map(rest).max_by_key(Vec::len)?;
         let space = if line.ends_with(',') { " " } else { "" };
-        Some(Parameters(format!("{space}{})", longest.join(", "))))
+        Some(Aside(format!("{space}{})", longest.join(", "))))
     }
 }

@@ -139,7 +139,10 @@ impl<'a> Repl<'a> {
             };
             let read = self.desk.console.borrow_mut().read(&self.prompt_text(), editing);
             let outcome = match read {
-                Ok(Read::Code(code)) => Ok(self.enter(code)).map(|()| None),
+                Ok(Read::Code(code)) => {
+                    self.enter(code);
+                    continue;
+                }
                 Ok(Read::Command(line)) => commands::obey(self, &line),
                 Ok(Read::End) if self.desk.is_terminal() => return Leave::Quit,
                 Ok(Read::End) => return Leave::End,
@@ -217,6 +220,7 @@ impl<'a> Repl<'a> {
     ) {
         let has_failed = ended.is_err() || self.prompt.session().failures() > failures;
         self.has_failed |= has_failed;
+        self.prompt.forget_failures();
         let changed = self.log.add(&self.prompt, start, typed.filter(|_| !has_failed));
         let Err(stop) = ended else { return };
         let has_crashed = matches!(stop, Stop::Fatal(FailureKind::Crash, _));

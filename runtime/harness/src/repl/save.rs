@@ -51,7 +51,8 @@ pub fn save(repl: &Repl, name: &str, may_replace: bool) -> Result<(), Diagnostic
                 .help(format!("`:save! {name}` replaces it"))
         };
         if !repl.desk.console.borrow_mut().ask(&format!("replace {shown}?")).ok_or_else(unasked)? {
-            return Ok(repl.say("nothing was saved"));
+            repl.say("nothing was saved");
+            return Ok(());
         }
     }
 

@@ -1,6 +1,6 @@
 //! Printing what an entry gives.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 
 use anstyle::Style;
 use tickwright_core::value::Type;
@@ -14,13 +14,6 @@ use crate::report::text;
 
 /// How many lines of a table a terminal gets.
 const TABLE_LINES: usize = 200;
-
-/// Prints a result that has colours in it.
-pub fn print_styled(styled: &str) {
-    let mut stream = anstream::AutoStream::new(Vec::new(), anstream::stdout().current_choice());
-    let _ = stream.write_all(styled.as_bytes());
-    local::print(&String::from_utf8_lossy(&stream.into_inner()));
-}
 
 impl Repl<'_> {
     pub(super) fn show_value(&self, value: &Value) {
@@ -48,7 +41,7 @@ impl Repl<'_> {
                 editing::colour(self.language, &text::block(&first.join("\n")), |_| false) + &more
             }
         };
-        print_styled(&format!("{styled}\n"));
+        local::print_drawn(&format!("{styled}\n"));
     }
 
     /// Whether nil is this entry's answer, rather than the lack of one.

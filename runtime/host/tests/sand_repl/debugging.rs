@@ -99,3 +99,18 @@ fn rhai_means_the_same_under_debug() {
     "#;
     assert!(debug("rhai", suite, "list.len() + n\n").exits(0).stdout.starts_with("2002\n"));
 }
+
+#[test]
+fn a_specs_failed_assertion_keeps_its_locals() {
+    let project = Project::new(HOST);
+    project
+        .write("a_spec.lua", "it('fails', function() local got = 2; assert.are.equal(1, got) end)");
+    let ran = project.pipe(&["a_spec.lua", "--require", "busted", "--debug"], "got\n").exits(1);
+    assert!(ran.stdout.starts_with("2\n"), "{ran:?}");
+}
+
+#[test]
+fn an_error_that_was_expected_leaves_no_locals_behind() {
+    let suite = "local function f(n) error('x') end\nlocal n = 1\ncheck_error('e', function() f(2) end)\nn.x = 1";
+    assert!(debug("lua", suite, "n\n").exits(1).stdout.starts_with("1\n"));
+}

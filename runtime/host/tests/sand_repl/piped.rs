@@ -102,3 +102,26 @@ fn help_comes_from_the_registry() {
     assert!(help("temperature").contains("max_temp"));
     assert!(help("").contains("flat_world") && help("").contains(":back [N]"));
 }
+
+#[test]
+fn a_failed_check_is_explained_however_many_came_before() {
+    let input = "for _ = 1, 150 do check('many', false) end\ncheck('last', false)";
+    Project::new(HOST).pipe(&["repl"], input).exits(1).complains("FAIL last");
+}
+
+#[test]
+fn past_the_limit_on_recorded_calls_going_back_is_exact_or_refused() {
+    let input = "put(1, 1, SAND) ticks(5)\nfirst = state_hash()\n\
+        for _ = 1, 70 do paint(0, 0, (' '):rep(1 << 20) .. 's') end ticks(3)\nsecond = state_hash()\nticks(2)\n\
+        :back 2\nstate_hash() == second\n:back 4\n:save kept\n:undo\nstate_hash() == first";
+    let ran =
+        Project::new(HOST).pipe(&["repl"], input).exits(1).complains("go back 3 ticks, not 4");
+    assert_eq!(ran.stdout, "true\ntrue\n");
+}
+
+#[test]
+fn a_long_entry_ends_where_its_brackets_do() {
+    let rows = "  { 1, '}' },\n".repeat(300);
+    let input = format!("local t = {{\n{rows}  [[\n( {{\n]],\n}}\n#t\n#t + 1\n");
+    assert_eq!(Project::new(HOST).repl("lua", &input), "301\n302\n");
+}

@@ -1,5 +1,8 @@
 //! What `:save` writes.
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
 use crate::HOST;
 use crate::terminal::{LANGUAGES, Project};
 
@@ -83,4 +86,33 @@ fn a_pipe_replaces_a_file_only_by_answering_yes() {
     assert_eq!(project.read("my scene.lua"), "new_world { seed = 0 }\n");
     project.pipe(&["repl"], ":save notes.txt").exits(1).complains("not a .lua or .rhai file");
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 1);
+}
+
+fn entry() -> impl Strategy<Value = String> {
+    let plain = [
+        ":undo",
+        ":lang",
+        "undo();",
+        "flat_world(90, 60, 50);",
+        "press(\"left\");",
+        "ticks(2); nothing();",
+    ];
+    prop_oneof![
+        prop::sample::select(plain.to_vec()).prop_map(str::to_owned),
+        (1..30).prop_map(|n| format!("ticks({n});")),
+        (1..30).prop_map(|n| format!(":back {n}")),
+        (1..30).prop_map(|n| format!("hold(\"up\", {n});")),
+        (0..60)
+            .prop_map(|x| format!("scatter({x}, 0, random({x}, 80), 20, WATER, 0.4); ticks(3);")),
+    ]
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() })]
+
+    /// The scene never goes back, so this also shows that going back is exact.
+    #[test]
+    fn any_sitting_is_rebuilt_by_its_scene(entries in prop::collection::vec(entry(), 1..14)) {
+        saved(&Project::new(HOST), "lua", &entries.join("\n"));
+    }
 }

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use tickwright_core::Diagnostic;
 use tickwright_core::event::{Failure, FailureKind};
+use tickwright_core::{Diagnostic, Value};
 
 use super::journal::Recorder;
 use super::{Prompt, Variables};
@@ -36,6 +36,8 @@ pub(crate) struct Debugger {
     stops: Cell<bool>,
     /// The variables at the error that is on its way out, and the language that it arose in.
     wreck: RefCell<Option<(Variables, Language)>>,
+    /// How many calls of `check_error` are under way.
+    errors_expected: Cell<usize>,
 }
 
 impl Session {
@@ -48,6 +50,7 @@ impl Session {
                 recorder: Rc::default(),
                 stops: Cell::new(true),
                 wreck: RefCell::default(),
+                errors_expected: Cell::new(0),
             })
         });
         self.observe(Rc::clone(&debugger.recorder) as _);
@@ -94,8 +97,8 @@ impl Debugger {
         let Some(this) = session.this.upgrade().filter(|_| self.stops.replace(false)) else {
             return Ok(());
         };
-        let is_error = matches!(cause, Cause::Failure(it) if it.kind == FailureKind::Error);
-        let wreck = self.wreck.take().filter(|_| is_error);
+        // A spec's failed assertion unwinds as an error does, though it is reported as a check.
+        let wreck = self.wreck.take().filter(|_| self.errors_expected.get() == 0);
         let is_alive = wreck.is_none();
         let (variables, language) =
             wreck.unwrap_or_else(|| (Variables::of(session, false), session.language()));
@@ -115,9 +118,18 @@ impl Debugger {
 }
 
 impl Observer for Debugger {
-    fn before_call(&self, _: &Session, _: &CallInfo<'_>) -> Outcome<()> {
+    fn before_call(&self, _: &Session, call: &CallInfo<'_>) -> Outcome<()> {
         // The script goes on, so the error was caught after all.
         self.wreck.take();
+        self.errors_expected.update(|count| count + usize::from(call.name == "check_error"));
+        Ok(())
+    }
+
+    fn after_call(&self, _: &Session, call: &CallInfo<'_>, ended: &Outcome<Value>) -> Outcome<()> {
+        if call.name == "check_error" {
+            self.errors_expected.update(|count| count.saturating_sub(1));
+            self.wreck.borrow_mut().take_if(|_| ended.is_ok());
+        }
         Ok(())
     }
 

@@ -186,7 +186,10 @@ impl Observer for Recorder {
         call: &CallInfo<'_>,
         result: &Outcome<Value>,
     ) -> Outcome<()> {
-        let Ok(result) = result else { return Ok(drop(self.pending.take())) };
+        let Ok(result) = result else {
+            self.pending.take();
+            return Ok(());
+        };
         let journal = session.journal();
         let record = &mut *journal.0.borrow_mut();
         let name = if call.name == "hold" && call.owner.is_none() {

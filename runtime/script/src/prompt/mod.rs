@@ -93,6 +93,14 @@ impl Prompt {
         })
     }
 
+    /// Starts counting failures again, so that the limits on their detail are for each entry. In a
+    /// stopped script the count goes on, lest the pictures of its failures be replaced.
+    pub fn forget_failures(&self) {
+        if self.session.debugger.get().is_none() {
+            self.session.forget_failures();
+        }
+    }
+
     /// Runs something that may panic or be stopped, and leaves the session fit for more.
     pub fn attempt<T>(&self, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         // A stop that was asked for just as the last entry ended is not meant for this one.

@@ -67,7 +67,10 @@ impl Prompt {
 
         self.attempt(|| match &keyframe {
             Some((_, snapshot)) => self.session.restore(snapshot),
-            None => Ok(self.session.restart_stage()),
+            None => {
+                self.session.restart_stage();
+                Ok(())
+            }
         })?;
         let replay = || {
             for step in &steps {

@@ -4,29 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tickwright_core::Value;
-use tickwright_core::value::EntityRef;
 
 use super::journal::{Kind, Step};
 use super::{Moment, Prompt};
 use crate::Language;
-use crate::explore::literal::{index, literal, quoted};
-
-/// What tells one handle or object from another.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Identity {
-    Entity(EntityRef),
-    Object(*const ()),
-}
-
-impl Identity {
-    fn of(value: &Value) -> Option<Self> {
-        match value {
-            Value::Entity(entity) => Some(Self::Entity(*entity)),
-            Value::Object(object) => Some(Self::Object(std::rc::Rc::as_ptr(object).cast())),
-            _ => None,
-        }
-    }
-}
+use crate::explore::handles::{Identity, parts};
+use crate::explore::literal::{literal, quoted};
 
 struct Writer<'a> {
     prompt: &'a Prompt,
@@ -136,22 +119,5 @@ impl Writer<'_> {
         };
         self.lines.push(variable.map_or(call.clone(), |it| format!("{keyword}{it} = {call}")));
         Some(())
-    }
-}
-
-/// Visits the handles and objects in a value, each with the code that reaches it from `path`.
-fn parts(value: &Value, path: &str, language: Language, visit: &mut dyn FnMut(Identity, &str)) {
-    match value {
-        Value::List(items) => (usize::from(language == Language::Lua)..)
-            .zip(items)
-            .for_each(|(index, item)| parts(item, &format!("{path}[{index}]"), language, visit)),
-        Value::Map(entries) => {
-            for (key, entry) in entries {
-                if let Some(index) = index(key, language) {
-                    parts(entry, &format!("{path}{index}"), language, visit);
-                }
-            }
-        }
-        other => Identity::of(other).into_iter().for_each(|identity| visit(identity, path)),
     }
 }

@@ -114,6 +114,10 @@ impl Session {
         self.wants_check(name) && self.failures() < limits::DETAILED_FAILURES
     }
 
+    pub(crate) fn forget_failures(&self) {
+        self.cases.borrow_mut().failures = 0;
+    }
+
     /// Runs what is typed into a stopped script: its checks and draws are not the suite's.
     pub(crate) fn outside_the_cases<T>(&self, run: impl FnOnce() -> T) -> T {
         let Cases { in_test, failures, .. } = *self.cases.borrow();

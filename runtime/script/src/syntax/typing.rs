@@ -65,6 +65,20 @@ impl Language {
         tints
     }
 
+    /// How many brackets and blocks are open in `code`, given how many were before its last line.
+    pub fn depth(self, code: &str, before: isize) -> isize {
+        let line = code.rsplit('\n').next().unwrap_or(code);
+        // A line can be read by itself unless a string or comment runs into or out of it.
+        let fences: &[_] = match self {
+            Self::Lua => &["[[", "[=", "]]", "=]", "\\"],
+            Self::Rhai => &["`", "/*", "*/", "#\"", "\"#", "\\"],
+        };
+        let is_alone = !fences.iter().any(|fence| line.contains(fence));
+        let (before, text) = if is_alone { (before, line) } else { (0, code) };
+        let change = |kind| isize::from(kind == Kind::Open) - isize::from(kind == Kind::Close);
+        before + Tokens::scan(text, self).iter().map(|token| change(token.kind)).sum::<isize>()
+    }
+
     /// The innermost call that this code leaves open.
     pub fn open_call(self, code: &str) -> Option<OpenCall<'_>> {
         let tokens = Tokens::scan(code, self);
@@ -148,5 +162,41 @@ impl Chunk {
             }
         }
         starts
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn the_open_call_is_the_innermost() {
+        let found = |language: Language, code| {
+            language.open_call(code).map(|it| (it.name, it.is_method, it.argument, it.in_table))
+        };
+        assert_eq!(found(Language::Lua, "a(b(1, 2), 'x,y', "), Some(("a", false, 2, false)));
+        assert_eq!(found(Language::Lua, "a(1, img:crop(1, "), Some(("crop", true, 1, false)));
+        assert_eq!(found(Language::Lua, "shot { zoom = 1, "), Some(("shot", false, 0, true)));
+        assert_eq!(found(Language::Rhai, "a(1, #{ b: 1, "), Some(("a", false, 1, true)));
+        assert_eq!(found(Language::Rhai, "if a { "), None);
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn half_typed_code_is_cut_only_between_characters(code in r##"([a1 é😀\n\\"'`#$=(){}\[\],.:;/*-]|end|local |switch ){0,24}"##) {
+            for language in Language::ALL {
+                let mut passed = 0;
+                for (bytes, _) in language.tints(&code) {
+                    prop_assert!(passed <= bytes.start && code.get(bytes.clone()).is_some());
+                    passed = bytes.end;
+                }
+                let _ = language.open_call(&code);
+            }
+        }
     }
 }
