@@ -122,5 +122,7 @@ pub(super) unsafe fn serial_of_top(state: *mut lua_State) -> i64 {
 /// Opens a state with every standard library.
 pub(super) fn open_state() -> mlua::Lua {
     // SAFETY: scripts are trusted code, as in any test runner, and stock Lua has `debug`.
-    unsafe { mlua::Lua::unsafe_new() }
+    let original = unsafe { mlua::Lua::unsafe_new() };
+    // The original runs a full collection when it is dropped, which is cheap only now.
+    original.clone()
 }
