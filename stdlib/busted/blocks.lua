@@ -27,8 +27,8 @@ local error, setmetatable, tostring, type = error, setmetatable, tostring, type
 local current
 ---@type "block"|"hook"|"test"|"finally"
 local running = "block"
----@type busted.Block?, function?, string?, boolean
-local test, finalizer, skipped, has_checked = nil, nil, nil, false
+---@type busted.Block?, string?
+local test, skipped = nil, nil
 
 -- Globals. As in busted, an assignment lasts as long as the block or test that makes it.
 
@@ -96,21 +96,20 @@ local function run_before_each(block)
   return failed or (not run_hooks(block, "before_each") and block or nil)
 end
 
-local function run_test()
+local function run_test_in_hooks()
   ---@cast test -nil
   local block = test.parent --[[@as busted.Block]]
-  finalizer, skipped, has_checked = nil, nil, false
-  local is_wrapped = block.wraps_tests
-  if not is_wrapped or set_up_lazily(block) then
-    local failed = is_wrapped and run_before_each(block)
+  skipped = nil
+  if set_up_lazily(block) then
+    local failed = run_before_each(block)
     if not failed then
       enter(block, "test")
-      local ended = step(test.body, test.name)
-      running = "finally"
+      step(test.body, test.name)
+      local finalizer = runtime.afterwards
+      runtime.afterwards = nil
       if finalizer then step(finalizer, test.name) end
-      if ended and not has_checked then check("it raises no error", true) end
     end
-    local outer = is_wrapped and (failed or block) or nil
+    local outer = failed or block ---@type busted.Block?
     while outer do
       run_hooks(outer, "after_each")
       outer = outer.parent
@@ -145,7 +144,8 @@ local function run_children(block)
       case(child.name, skip_as_pending)
     elseif not (block.wraps_tests and has_failed_lazily(block)) then
       test = child
-      case(child.name, run_test)
+      enter(block, "test")
+      case(child.name, block.wraps_tests and run_test_in_hooks or child.body)
       test = nil
     end
   end
@@ -239,7 +239,11 @@ local words = {
 ---@param body function
 function words.finally(body)
   if running ~= "test" then error("`finally` belongs inside a test", 2) end
-  finalizer = check_body("finally", body)
+  body = check_body("finally", body)
+  function runtime.afterwards()
+    running = "finally"
+    body()
+  end
 end
 
 ---Shuffles the block's contents, by the run's seed.
@@ -251,7 +255,7 @@ end
 
 function runtime.passed(name)
   -- Outside a test, a check would be a case of its own.
-  if test then has_checked = check(name, true) end
+  if test then check(name, true) end
 end
 
 ---Makes the running file a spec, with `globals` behind its own. Gives the words that it adds.

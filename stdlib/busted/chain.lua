@@ -124,8 +124,11 @@ function chain.grow(root, kind, actions, finish)
 
   function Link.__call(link, ...)
     local path, state = link[1], link[2]
-    local plan = known[path] or parse(path, kind, actions)
-    known[path] = plan
+    local plan = known[path]
+    if not plan then
+      plan = parse(path, kind, actions)
+      known[path] = plan
+    end
     if not plan.action then return setmetatable({ "", apply(plan, state or nil, pack(...)) }, Link) end
     -- Not a tail call: this frame's name is how a failure finds its call on the spec's line.
     return results(finish(plan, not state and plan.state or apply(plan, state or nil), ...))

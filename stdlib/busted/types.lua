@@ -8,7 +8,8 @@
 ---@field globals table The table through which a suite reaches its globals.
 ---@field next fun(t: table, key?: any): any, any Lua's own `next`: quicker, in no fixed order.
 ---@field finish? fun() Called once the suite's file has run to its end.
----@field case fun(name: string, body: fun()) Runs a test, unless `-k` leaves it out.
+---@field case fun(name: string, body: fun()) Runs a test, unless `-k` leaves it out. It passes if it raises nothing.
+---@field afterwards? fun() If a test leaves this set, `case` takes it and runs it as part of that test.
 ---@field attempt fun(body: function, name: string): boolean, string? Reports an error under the running test, or else under `name`. Gives whether `body` reached its end, and the reason if it skipped.
 ---@field fresh_world fun() Drops the running test's world.
 ---@field explain fun(failure: busted.Failure): string Gives the text to raise for a failure.

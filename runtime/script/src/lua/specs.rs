@@ -16,6 +16,8 @@ use crate::{Outcome, Session, Stop};
 
 /// The field that holds the last failed assertion's message, to tell it from an error.
 const LAST_FAILURE: &str = "last_failure";
+/// The field in which a test leaves its `finally`.
+const AFTERWARDS: &str = "afterwards";
 /// What Lua puts before an error of its own in a part, where it knows no line.
 const NO_POSITION: &str = "?:-1: ";
 
@@ -57,8 +59,20 @@ fn load(vm: &LuaVm, session: &Session, part: String) -> Option<Function> {
     vm.lua.load(&bytecode[..]).set_name(*name).set_mode(ChunkMode::Binary).into_function().ok()
 }
 
-fn case(_: &LuaVm, session: &Session, (name, body): (mlua::LuaString, Function)) {
-    let ended = session.case(name.to_string_lossy(), || ScriptFunction::Lua(body).run(session));
+fn case(vm: &LuaVm, session: &Session, (name, body): (mlua::LuaString, Function)) {
+    let specs = &vm.prelude().specs;
+    let ended = session.case(name.to_string_lossy(), || {
+        let ending = run(vm, session, body, "")?;
+        if let Ok(Some(afterwards)) = specs.raw_get(AFTERWARDS) {
+            let _ = specs.raw_set(AFTERWARDS, LuaValue::Nil);
+            run(vm, session, afterwards, "")?;
+        }
+        match ending {
+            Ending::Returned => session.pass("it runs to its end", None).map(drop),
+            Ending::Failed => Ok(()),
+            Ending::Skipped(reason) => Err(Stop::Skip(reason)),
+        }
+    });
     ended.unwrap_or_else(|stop| drop(session.raise(stop)));
 }
 
@@ -71,11 +85,27 @@ fn attempt(
     session: &Session,
     (body, name): (Function, mlua::LuaString),
 ) -> (bool, Option<String>) {
-    let reported = match ScriptFunction::Lua(body.clone()).run(session) {
-        Ok(()) => return (true, None),
+    match run(vm, session, body, &name.to_string_lossy()).map_err(|stop| session.raise(stop)) {
+        Ok(Ending::Returned) => (true, None),
+        Ok(Ending::Skipped(reason)) => (false, Some(reason)),
+        Ok(Ending::Failed) | Err(_) => (false, None),
+    }
+}
+
+enum Ending {
+    Returned,
+    /// It raised an error, which has been reported.
+    Failed,
+    Skipped(String),
+}
+
+/// Runs a spec's function. An error is reported under the running test, or else under `name`.
+fn run(vm: &LuaVm, session: &Session, body: Function, name: &str) -> Outcome<Ending> {
+    match ScriptFunction::Lua(body.clone()).run(session) {
+        Ok(()) => Ok(Ending::Returned),
         Err(Stop::Skip(reason)) => {
             session.unlatch();
-            return (false, Some(reason));
+            Ok(Ending::Skipped(reason))
         }
         Err(Stop::Error(mut error)) => {
             if let Some(message) = error.message.strip_prefix(NO_POSITION) {
@@ -84,12 +114,10 @@ fn attempt(
             let last = vm.prelude().specs.raw_get::<String>(LAST_FAILURE);
             let is_assertion = last.is_ok_and(|message| message == error.message);
             let kind = if is_assertion { FailureKind::Check } else { FailureKind::Error };
-            session.fail_with(&name.to_string_lossy(), kind, place_in(session, &body, *error))
+            session.fail_with(name, kind, place_in(session, &body, *error)).map(|()| Ending::Failed)
         }
         Err(fatal) => Err(fatal),
-    };
-    reported.unwrap_or_else(|stop| drop(session.raise(stop)));
-    (false, None)
+    }
 }
 
 /// `return assert.equal(a, b)` leaves no frame of the test on the stack. Its first line will do.

@@ -74,7 +74,10 @@ fn spies_stubs_and_matchers_have_busteds_verdicts() {
 
 #[test]
 fn blocks_hooks_and_globals_have_busteds_verdicts() {
-    let renamed = [(": later", "hooks inside run after pending")];
+    let renamed = [
+        (": later", "hooks inside run after pending"),
+        (": sooner", "a test can skip and still tidy"),
+    ];
     agrees_with_busted(include_str!("../specs/blocks_spec.lua"), &renamed);
 }
 
