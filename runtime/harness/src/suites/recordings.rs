@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_core::Diagnostic;
-use tickwright_core::event::Recording;
+use tickwright_core::event::{Recording, Status};
 use tickwright_pixels::film;
 
 use crate::report::{Remark, Run, SuiteResult, text};
@@ -48,10 +48,12 @@ pub fn made(suite: &SuiteResult) -> impl Iterator<Item = &Recording> {
 
 /// Marks as failed the recordings whose process died, lest an older summary pass for this run's.
 pub fn close_unfinished(run: &Run) -> Result<(), Diagnostic> {
+    if crate::exit::is_interrupted() {
+        return Ok(());
+    }
     for suite in &run.suites {
         let failures: Vec<_> = suite.failures.iter().map(|it| it.failure.clone()).collect();
         let was_skipped = |name: &String| {
-            use tickwright_core::event::Status;
             suite
                 .cases
                 .iter()
@@ -60,7 +62,7 @@ pub fn close_unfinished(run: &Run) -> Result<(), Diagnostic> {
         let is_made = |folder: &String| made(suite).any(|it| it.folder == *folder);
         let open =
             suite.recordings.iter().filter(|it| !is_made(&it.folder) && !was_skipped(&it.case));
-        for Recording { case, folder, .. } in open.filter(|_| !crate::exit::is_interrupted()) {
+        for Recording { case, folder, .. } in open {
             film::record_failure(folder.as_ref(), case, &failures)?;
         }
     }

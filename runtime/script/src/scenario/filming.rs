@@ -1,13 +1,13 @@
 //! Filming an action at each size, in one pass.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tickwright_core::event::{Failure, FailureKind, Recording};
 use tickwright_core::{Diagnostic, Event, Input, Value};
-use tickwright_pixels::film::{self, Draft, FPS, Reel};
+use tickwright_pixels::film::{self, Draft, FPS, Prints, Reel};
 
 use super::camera::Camera;
 use super::response::Response;
@@ -168,22 +168,33 @@ impl Film {
 
     /// Puts the recordings in place, as passed or else with these failures.
     pub fn finish(mut self, session: &Session, failures: Option<&[Failure]>) -> Outcome<()> {
+        // The case is over by now, and no script may catch this and pass.
+        let fatal = |error| Stop::Fatal(FailureKind::Error, Box::new(error));
+        // Every size is ready before any is put in place, or Ctrl-C could leave old beside new.
+        let mut ready = Vec::new();
         for (index, take) in std::mem::take(&mut self.takes).into_iter().enumerate() {
             let picture_latency = self.response.as_ref().and_then(|it| it.latencies[index]);
-            // The case is over by now, and no script may catch this and pass.
-            let fatal = |error| Stop::Fatal(FailureKind::Error, Box::new(error));
-            self.deliver(session, take, picture_latency, failures).map_err(fatal)?;
+            let folder = take.folder.clone();
+            ready.push((
+                folder,
+                self.complete(session, take, picture_latency, failures).map_err(fatal)?,
+            ));
+        }
+        for (folder, (draft, prints)) in ready {
+            draft.commit().map_err(fatal)?;
+            announce(session, &self.scenario, &folder, Some(&prints));
         }
         Ok(())
     }
 
-    fn deliver(
+    /// Adds all that goes with a take's frames.
+    fn complete(
         &self,
         session: &Session,
         take: Take,
         picture_latency: Option<usize>,
         failures: Option<&[Failure]>,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<(Draft, Prints), Diagnostic> {
         let (mut draft, prints) = take.reel.finish(self.filming.video)?;
         let (seed, first_state, last_state) = &self.world;
         let heading = summary::Heading {
@@ -207,18 +218,11 @@ impl Film {
                 draft.add_json(film::SUMMARY, &summary)?;
             }
         }
-        draft.commit()?;
-        announce(session, &self.scenario, &take.folder, Some(&prints));
-        Ok(())
+        Ok((draft, prints))
     }
 }
 
-fn announce(
-    session: &Session,
-    scenario: &str,
-    folder: &std::path::Path,
-    prints: Option<&film::Prints>,
-) {
+fn announce(session: &Session, scenario: &str, folder: &Path, prints: Option<&Prints>) {
     session.emit(Event::Recording(Recording {
         case: scenario.to_owned(),
         folder: folder.to_string_lossy().into_owned(),
