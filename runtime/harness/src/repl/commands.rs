@@ -151,6 +151,13 @@ impl Repl<'_> {
         if code.is_empty() {
             return Ok(Value::Nil);
         }
+        let switches = &self.desk.runtime.host().shot_options;
+        let switch =
+            |word| switches.iter().find(|it| it.name == word && it.default == false.into());
+        let on = code.split_whitespace().map(|word| Some((switch(word)?.name, true.into())));
+        if let Some(on) = on.collect::<Option<Vec<_>>>() {
+            return Ok(Value::record(on));
+        }
         let example =
             if self.language == Language::Lua { "{ freeze = true }" } else { "#{ freeze: true }" };
         let values = self.busy(|| self.prompt.evaluate(self.language, code));

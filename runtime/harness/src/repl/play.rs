@@ -44,6 +44,8 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
+        // Keys that were read ahead must not steer the next time.
+        while event::poll(Duration::ZERO).is_ok_and(|is_ready| is_ready) && event::read().is_ok() {}
         local::print(&format!("{}\x1b[?7h\x1b[?25h\x1b[?1049l", self.0.end_live()));
         let _ = terminal::disable_raw_mode();
     }

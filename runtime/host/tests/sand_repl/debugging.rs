@@ -1,7 +1,7 @@
 //! `--debug`, with its commands from a pipe.
 
 use crate::HOST;
-use crate::terminal::{CTRL_D, LANGUAGES, Piped, Project, either};
+use crate::terminal::{CTRL_C, CTRL_D, LANGUAGES, Piped, Project, either};
 
 fn debug(language: &str, suite: &str, input: &str) -> Piped {
     let project = Project::new(HOST);
@@ -113,4 +113,20 @@ fn a_specs_failed_assertion_keeps_its_locals() {
 fn an_error_that_was_expected_leaves_no_locals_behind() {
     let suite = "local function f(n) error('x') end\nlocal n = 1\ncheck_error('e', function() f(2) end)\nn.x = 1";
     assert!(debug("lua", suite, "n\n").exits(1).stdout.starts_with("1\n"));
+}
+
+#[test]
+fn ctrl_c_opens_the_prompt_where_a_test_hangs() {
+    let lua = "breakpoint() test('t', function() local n = 41; print('go'); while true do end end) check('c', true)";
+    let rhai =
+        "breakpoint(); test(\"t\", || { let n = 41; print(\"go\"); loop {} }); check(\"c\", true);";
+    for language in LANGUAGES {
+        let project = Project::new(HOST);
+        project.write(&format!("suites/t_a.{language}"), either(language, lua, rhai));
+        let mut terminal = project.open(&["--debug"]);
+        terminal.submit(":continue\r").wait_for("\ngo");
+        terminal.press(CTRL_C).wait_for("t › interrupted").wait_for_prompt();
+        assert_eq!(terminal.enter("n + 1"), "42");
+        terminal.submit(":continue\r").exits(130);
+    }
 }

@@ -80,3 +80,10 @@ fn without_colour_the_world_is_drawn_in_shades() {
         "{shown}"
     );
 }
+
+#[test]
+fn a_bare_name_switches_a_shot_option_on() {
+    let shown = |options| Project::new(HOST).repl("lua", &format!(":show {options}"));
+    assert_eq!(shown("thermal"), shown("{ thermal = true }"));
+    assert_ne!(shown("thermal"), shown(""));
+}

@@ -97,6 +97,9 @@ impl Debugger {
         let Some(this) = session.this.upgrade().filter(|_| self.stops.replace(false)) else {
             return Ok(());
         };
+        // What ends the suite, such as Ctrl-C, waits until the prompt has closed.
+        let latched = session.check_stopped().err();
+        session.unlatch();
         // A spec's failed assertion unwinds as an error does, though it is reported as a check.
         let wreck = self.wreck.take().filter(|_| self.errors_expected.get() == 0);
         let is_alive = wreck.is_none();
@@ -112,6 +115,9 @@ impl Debugger {
             // A function that was typed may outlive the stop, and use the variables later.
             on_stack.map(|locals| locals.freeze()).transpose()?;
             prompt.in_rhai(|vm, locals| vm.assign_locals(locals));
+        }
+        if let Some(stop) = latched {
+            session.raise(stop);
         }
         Ok(())
     }
@@ -135,7 +141,7 @@ impl Observer for Debugger {
 
     fn after_failure(&self, session: &Session, failure: &Failure) -> Outcome<()> {
         let is_fit = matches!(failure.kind, FailureKind::Check | FailureKind::Error);
-        match is_fit && !session.watch.is_interrupted() {
+        match is_fit {
             true => self.stop(session, Cause::Failure(failure)),
             false => Ok(()),
         }
