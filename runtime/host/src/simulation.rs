@@ -71,9 +71,14 @@ impl Simulation for Sand {
     fn state<'a>(&'a self, state: &mut State<'a>) {
         let world = &self.world;
         let (width, height, stride) = (world.width(), world.height(), world.stride());
-        state.grid("material", || Grid::new(width, height, world.materials()));
-        state.grid("temp", || Grid::new(width, height, world.temps()).stride(stride));
-        state.grid("falling", || Grid::new(width.div_ceil(8), height, world.falling()));
+        let revision = world.revision();
+        state.revised_grid("material", revision, || Grid::new(width, height, world.materials()));
+        state.revised_grid("temp", revision, || {
+            Grid::new(width, height, world.temps()).stride(stride)
+        });
+        state.revised_grid("falling", revision, || {
+            Grid::new(width.div_ceil(8), height, world.falling())
+        });
         state.grid("blocks", || table(world.block_table()));
         state.grid("history", || table(world.history_table()));
         state.value("bot", world.player());

@@ -66,12 +66,14 @@ impl Area {
 pub(crate) struct Plane<T> {
     buffer: Vec<T>,
     start: usize,
+    /// How often it has been borrowed for writing.
+    pub borrows: u64,
 }
 
 impl<T: Copy> Plane<T> {
     fn new(value: T, len: usize) -> Self {
         let buffer = vec![value; len + LANES];
-        Self { start: buffer.as_ptr().align_offset(64).min(LANES), buffer }
+        Self { start: buffer.as_ptr().align_offset(64).min(LANES), buffer, borrows: 0 }
     }
 }
 
@@ -87,6 +89,7 @@ impl<T> Deref for Plane<T> {
 impl<T> DerefMut for Plane<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
+        self.borrows += 1;
         &mut self.buffer[self.start..]
     }
 }

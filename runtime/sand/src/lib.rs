@@ -31,6 +31,7 @@ mod generate;
 mod grid;
 mod level;
 mod material;
+mod planes;
 mod sleep;
 mod snapshot;
 mod sweep;

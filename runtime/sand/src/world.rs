@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::chance::Dice;
 use crate::factory::Factory;
-use crate::grid::{FALLING, Grid};
+use crate::grid::Grid;
 use crate::level::{self, Leveller};
 use crate::sweep::Sweeper;
 use crate::{Area, Bot, Controls, Error, Material, Tuning};
@@ -159,32 +159,6 @@ impl World {
     /// Each cell's temperature in steps of a [`DEGREE`](crate::DEGREE), at `y * stride + x`.
     pub fn temps(&self) -> &[i16] {
         &self.grid.temps[self.grid.index((0, 0))..][..self.height() * self.stride()]
-    }
-
-    /// Each cell's material as a number, row after row with no gap.
-    pub fn materials(&self) -> Vec<u8> {
-        let mut materials = Vec::with_capacity(self.width() * self.height());
-        for row in self.grid.rows(self.bounds()) {
-            materials.extend(self.grid.cells[row].iter().map(|cell| cell & Material::MASK));
-        }
-        materials
-    }
-
-    /// Which cells came down in the last tick: for each row, a byte for every eight cells, with
-    /// the leftmost in its lowest bit.
-    pub fn falling(&self) -> Vec<u8> {
-        // The product gathers the lowest bit of each byte into the top byte.
-        let pack = |cells: [u8; 8]| {
-            let marks = (u64::from_le_bytes(cells) >> FALLING.ilog2()) & 0x0101_0101_0101_0101;
-            (marks.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-        };
-        let (bytes, mut falling) = (self.width().div_ceil(8), Vec::new());
-        for row in self.grid.rows(self.bounds()) {
-            // Past the end of a row lies the frame, which never falls.
-            let eights = self.grid.cells[row.start..][..bytes * 8].as_chunks().0;
-            falling.extend(eights.iter().copied().map(pack));
-        }
-        falling
     }
 
     /// For each column, the row at which the ground began when the world was made.
