@@ -51,6 +51,9 @@ for _, name in ipairs({
   package.preload[name] = load_module
 end
 
+-- Code under test may expect the command line that the stock interpreter gives it.
+rawset(G, "arg", rawget(G, "arg") or { [0] = "busted" })
+
 -- Where busted looks for the code under test.
 package.path = "./src/?.lua;./src/?/?.lua;./src/?/init.lua;" .. package.path
 

@@ -113,7 +113,8 @@ end
 
 local meta = runtime.part("chain").grow(assert, "assertion", assertions, finish)
 local start_chain = meta.__index
-local METHODS = " register unregister snapshot format add_formatter remove_formatter set_parameter get_parameter "
+local METHODS = " register unregister snapshot format add_formatter remove_formatter \z
+  set_parameter get_parameter level get_level "
 
 function meta.__index(_, word)
   local is_method = type(word) == "string" and METHODS:find(" " .. word .. " ", 1, true)

@@ -145,7 +145,7 @@ local function run_children(block)
     elseif not (block.wraps_tests and has_failed_lazily(block)) then
       test = child
       enter(block, "test")
-      case(child.name, block.wraps_tests and run_test_in_hooks or child.body)
+      case(child.name, block.wraps_tests and run_test_in_hooks or child.body --[[@as function]])
       test = nil
     end
   end

@@ -55,6 +55,15 @@ function methods:set_parameter(name, value) parameters[name] = value end
 
 function methods:get_parameter(name) return parameters[name] end
 
+local Level = {}
+
+---For `assert(ok, message, level)`. It changes nothing here, since a failure shows the callers too.
+---@param level integer
+function methods:level(level) return setmetatable({ level = level }, Level) end
+
+---@return integer?
+function methods:get_level(value) return getmetatable(value) == Level and value.level or nil end
+
 ---@param name string
 ---@param callback fun(state: busted.State, arguments: busted.Packed, level: integer): any, table?
 ---@param positive? string The key of the text for a failure.

@@ -5,7 +5,10 @@ local runtime = ...
 local ordered_next, rawequal, rawget, tostring, type = next, rawequal, rawget, tostring, type
 local get_metatable, set_metatable = debug.getmetatable, debug.setmetatable
 
-local values = {}
+local values = { pack = table.pack }
+
+---@param list table As long as its `n` says, if it has one.
+function values.unpack(list, first, last) return table.unpack(list, first or 1, last or list.n or #list) end
 
 ---Spies and matchers are tables, but they stand for themselves: a copy would be another one.
 ---@type table<table, "spy"|"matcher">

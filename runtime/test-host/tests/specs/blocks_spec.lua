@@ -72,6 +72,8 @@ describe("a test", function()
     assert.equal(spy, require("busted").spy)
     assert.is_true(require("luassert.util").deepcompare({ 1 }, { 1 }))
   end)
+  it("has a command line", function() assert.is_table(arg) end)
+  it("has levels", function() assert.equal(2, assert:get_level(assert:level(2))) end)
   it("cannot call what does not exist", function() async() end)
 end)
 
