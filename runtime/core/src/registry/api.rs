@@ -238,7 +238,8 @@ impl<S: Simulation> PropertyBuilder<'_, S> {
         set: impl Fn(&mut S, T) -> R + 'static,
     ) {
         // A parameter's type can be seen into, and a result's only if it is plain or declared.
-        if matches!((self.0.ty)(), Type::Named(_)) && !matches!(Type::of::<T>(), Type::Optional(_)) {
+        if matches!((self.0.ty)(), Type::Named(_)) && !matches!(Type::of::<T>(), Type::Optional(_))
+        {
             self.0.ty = Type::of::<T>;
         }
         self.0.set = Some(Box::new(move |world, value| {
