@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{ColorChoice, CommandFactory, FromArgMatches};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{Command, test};
 use crate::exit::{Exit, Outcome};
@@ -24,6 +24,15 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
+    plain: Plain,
+}
+
+// The command line when it names no command.
+#[derive(clap::Parser)]
+#[command(args_override_self = true)]
+#[group(skip)]
+struct Plain {
+    #[command(flatten)]
     suites: test::Args,
     /// Colour the output; `auto` does on a terminal, unless NO_COLOR is set
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
@@ -41,6 +50,13 @@ pub fn grammar(host: &Host) -> clap::Command {
 
 /// Runs the command in the arguments, the first of which is the program.
 pub fn run(host: Host, mut arguments: Vec<OsString>) -> Outcome {
+    // Building every command's grammar would take a tenth of a short run.
+    let is_command = |word: &str| word == "help" || Command::has_subcommand(word);
+    let names_command = arguments.iter().filter_map(|word| word.to_str()).any(is_command);
+    if !names_command && let Ok(plain) = Plain::try_parse_from(&arguments) {
+        draw::set_color(plain.color);
+        return test::run(plain.suites, host);
+    }
     let grammar = grammar(&host);
     put_command_first(&grammar, &mut arguments);
     let parsed = grammar.try_get_matches_from(arguments);
@@ -51,10 +67,10 @@ pub fn run(host: Host, mut arguments: Vec<OsString>) -> Outcome {
             return Ok(if error.use_stderr() { Exit::Misused } else { Exit::Passed });
         }
     };
-    draw::set_color(cli.color);
+    draw::set_color(cli.plain.color);
     match cli.command {
         Some(command) => command.run(host),
-        None => test::run(cli.suites, host),
+        None => test::run(cli.plain.suites, host),
     }
 }
 

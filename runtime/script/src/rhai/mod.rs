@@ -172,7 +172,8 @@ impl RhaiVm {
         let padding = "\n".repeat(chunk.lines_before.min(u16::MAX.into()));
         let compile = |code: &str| self.engine.compile(format!("{padding}{code}"));
 
-        if let Some((code, rewrite)) = chunk.rewritten(|_| false)
+        if let Some((code, rewrite)) =
+            chunk.rewritten(|name| session.runtime().function(name).is_some())
             && let Ok(ast) = compile(&code)
         {
             chunk.rewrite = rewrite;

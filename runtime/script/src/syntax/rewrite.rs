@@ -60,7 +60,7 @@ impl Chunk {
         calls.iter().for_each(|call| self.add_probes(call, &mut probes));
         let mut wrappers = match self.language {
             Language::Lua => self.lua_marks(&calls, is_api),
-            Language::Rhai => self.rhai_frames_and_loops(&calls),
+            Language::Rhai => self.rhai_frames_and_loops(&calls, is_api),
         };
         // A guard is listed after the parts inside it, and must open before them.
         let probed = probes.iter().enumerate().rev();
@@ -104,13 +104,17 @@ impl Chunk {
         (last, Wrapper::Mark { first: first.name, call: call.name, before, after })
     }
 
-    fn rhai_frames_and_loops(&self, calls: &[Call]) -> Vec<(Range<usize>, Wrapper)> {
+    fn rhai_frames_and_loops(
+        &self,
+        calls: &[Call],
+        is_api: impl Fn(&str) -> bool,
+    ) -> Vec<(Range<usize>, Wrapper)> {
         let mut defined: FxHashSet<&str> = ["call"].into_iter().collect();
         let mut wrappers = Vec::new();
         for at in (0..self.tokens.len()).filter(|&at| self.tokens.kind(at) == Kind::Other) {
             match self.text(at) {
                 "fn" => drop(defined.insert(self.text(at + 1))),
-                "loop" | "while" | "for" | "do" => wrappers.extend(self.rhai_loop(at)),
+                "loop" | "while" | "for" | "do" => wrappers.extend(self.rhai_loop(at, &is_api)),
                 _ => {}
             }
         }
@@ -133,14 +137,20 @@ impl Chunk {
         wrappers
     }
 
-    fn rhai_loop(&self, keyword: usize) -> Option<(Range<usize>, Wrapper)> {
+    fn rhai_loop(
+        &self,
+        keyword: usize,
+        is_api: impl Fn(&str) -> bool,
+    ) -> Option<(Range<usize>, Wrapper)> {
         let mut header = self.tokens.outermost(keyword + 1..self.tokens.len()).take(256);
         let ends_header = |&at: &usize| {
             self.text(at) == "{" || matches!(self.tokens.kind(at), Kind::Other | Kind::Close)
         };
         let body = header.find(ends_header).filter(|&at| self.text(at) == "{")?;
         let inside = self.tokens[body].bytes().end;
-        Some((inside..inside, Wrapper::Loop))
+        // An API call notices an interruption by itself, and knows its place.
+        let starts_with_api = self.call_at(body + 1).is_some() && is_api(self.text(body + 1));
+        (!starts_with_api).then_some((inside..inside, Wrapper::Loop))
     }
 
     /// Where `a::b::name` or `a.b.name` starts. None if what comes before is more than names.
