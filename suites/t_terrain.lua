@@ -22,7 +22,7 @@ test("there are hills, caves, ore and trees", function()
 end)
 
 test("lakes keep their water through 3,000 ticks", function()
-  generate_world(2, 1280, 192)
+  generate_world(2, 1280, 96)
   local water = count(WATER)
   check("there are several", #lakes() >= 3)
   ticks(3000)

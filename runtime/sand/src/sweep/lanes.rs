@@ -1,6 +1,6 @@
 //! One row of a chunk as vectors, and the few operations that the rules are written in.
 
-use fearless_simd::{i16x32, mask8x64, prelude::*, u8x16, u8x64};
+use fearless_simd::{i16x32, mask8x64, prelude::*, u8x16, u8x64, u16x32, u32x16};
 
 use crate::Material;
 use crate::grid::LANES;
@@ -32,6 +32,15 @@ const fn exchange(size: usize) -> [u8; LANES] {
     indices
 }
 
+/// Whether bytes can be shuffled in one instruction. With only SSE2, each is moved by itself.
+#[inline(always)]
+fn has_shuffles<S: Simd>(simd: S) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return simd.level().as_sse4_2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return !simd.level().is_fallback();
+}
+
 /// The left lane of each pair.
 pub(super) const FIRST_OF_PAIR: u64 = 0x5555_5555_5555_5555;
 
@@ -44,14 +53,22 @@ pub(super) fn with_partners(lanes: u64) -> u64 {
 /// In each lane, the cell of the column that it is paired with.
 #[inline(always)]
 pub(super) fn partners<S: Simd>(cells: Cells<S>) -> Cells<S> {
-    cells.swizzle_dyn_within_blocks(const { exchange(1) })
+    if has_shuffles(cells.simd) {
+        return cells.swizzle_dyn_within_blocks(const { exchange(1) });
+    }
+    let pairs: u16x32<S> = cells.bitcast();
+    (pairs << 8 | pairs >> 8).bitcast()
 }
 
 /// In each lane, the temperature of the column that it is paired with.
 #[inline(always)]
 pub(super) fn partner_temps<S: Simd>([left, right]: Temps<S>) -> Temps<S> {
-    let indices = const { exchange(2) };
-    [left.swizzle_dyn_within_blocks(indices), right.swizzle_dyn_within_blocks(indices)]
+    if has_shuffles(left.simd) {
+        let indices = const { exchange(2) };
+        return [left.swizzle_dyn_within_blocks(indices), right.swizzle_dyn_within_blocks(indices)];
+    }
+    let (left, right): (u32x16<S>, u32x16<S>) = (left.bitcast(), right.bitcast());
+    [(left << 16 | left >> 16).bitcast(), (right << 16 | right >> 16).bitcast()]
 }
 
 #[inline(always)]
@@ -63,8 +80,17 @@ pub(super) fn select_temps<S: Simd>(mask: Mask<S>, yes: Temps<S>, no: Temps<S>) 
 /// Each cell's entry in a column of the material table.
 #[inline(always)]
 pub(super) fn look_up<S: Simd>(column: [u8; 16], cells: Cells<S>) -> Cells<S> {
-    let table = Cells::block_splat(u8x16::simd_from(cells.simd, column));
-    table.swizzle_dyn_within_blocks(cells & Material::MASK)
+    let (simd, materials) = (cells.simd, cells & Material::MASK);
+    if has_shuffles(simd) {
+        return Cells::block_splat(u8x16::simd_from(simd, column))
+            .swizzle_dyn_within_blocks(materials);
+    }
+    let (none, mut entries) = (Cells::splat(simd, 0), Cells::splat(simd, column[0]));
+    for material in 1..16 {
+        let change = Cells::splat(simd, column[0] ^ column[usize::from(material)]);
+        entries ^= materials.simd_eq(material).select(change, none);
+    }
+    entries
 }
 
 /// Bytes as 16-bit numbers, lane for lane with [`Temps`].
