@@ -10,7 +10,7 @@ use tickwright_script::{Language, Project, Session, Settings, Stop};
 
 use crate::exit::{self, Exit};
 use crate::host::Host;
-use crate::pool::{Alarm, Limits, Watchdog};
+use crate::pool::{Alarm, Limits, Watchdog, end_process};
 use crate::report::draw;
 
 /// Runs `body` in a new session, under the limits. Output goes to stdout as it comes; failed
@@ -38,13 +38,7 @@ pub fn run_with<T>(
     let runtime = host.into_runtime()?;
     let settings = Settings { memory_bytes: limits.memory_bytes(), ..settings };
     let session = Session::new(&runtime, project, settings, sink);
-    let watchdog = Watchdog::start(|alarm| {
-        if let Alarm::Stuck(failure) = alarm {
-            show_failure(&failure);
-            std::process::exit(Exit::Failed as i32);
-        }
-    })
-    .map_err(|cause| Diagnostic::new(format_args!("cannot start a thread: {cause}")))?;
+    let watchdog = watchdog(|| {})?;
     let (result, conduct) = watchdog.guard(session.watch(), limits, || body(&session));
     let failures = session.failures();
     // The process is about to end: a finaliser could hang, and a graphics driver is slow to leave.
@@ -55,6 +49,21 @@ pub fn run_with<T>(
         (Err(stop), _) => draw::print_error(&stop.into_diagnostic()),
     }
     Ok(None)
+}
+
+/// A watchdog that ends this process as failed when a script is stuck or the simulation dies, which
+/// it may do with status 0. It calls `pulse` ten times a second.
+pub fn watchdog(mut pulse: impl FnMut() + Send + 'static) -> Result<Watchdog, Diagnostic> {
+    let watchdog = Watchdog::start(move |alarm| match alarm {
+        Alarm::Pulse => pulse(),
+        Alarm::Stuck(failure) | Alarm::Dying(failure) => {
+            show_failure(&failure);
+            end_process(Exit::Failed);
+        }
+    });
+    watchdog
+        .inspect(Watchdog::witness_death)
+        .map_err(|cause| Diagnostic::new(format_args!("cannot start a thread: {cause}")))
 }
 
 /// Prints an event as it happens.
@@ -75,12 +84,10 @@ pub fn print(text: &str) {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Ok(()) => {}
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            std::process::exit(Exit::ClosedPipe as i32)
-        }
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => end_process(Exit::ClosedPipe),
         Err(error) => {
             draw::print_error(&Diagnostic::new(format_args!("cannot write to stdout: {error}")));
-            std::process::exit(Exit::Misused as i32)
+            end_process(Exit::Misused)
         }
     }
 }

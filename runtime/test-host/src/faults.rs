@@ -19,6 +19,7 @@ pub enum Fault {
     Overflow,
     Hang,
     Hog,
+    Glut,
 }
 
 impl Fault {
@@ -31,6 +32,7 @@ impl Fault {
             Self::Hang => loop {
                 std::thread::park();
             },
+            Self::Glut => drop(black_box(Vec::<u8>::with_capacity(isize::MAX as usize))),
             Self::Hog => loop {
                 black_box(vec![1_u8; 1 << 20].leak());
             },

@@ -96,6 +96,9 @@ impl<'a> Collector<'a> {
     pub fn finish(mut self, output: &str) -> SuiteResult {
         let output: String = output.split_inclusive('\n').map(without_thread_id).collect();
         let SuiteResult { cases, failures, .. } = &mut self.result;
+        if let Some((last, bytes)) = failures.last_mut().zip(refused_allocation(&output)) {
+            blame_memory(&mut last.failure, bytes);
+        }
         let mut failed: BTreeSet<&str> = failures.iter().map(|it| &*it.failure.case).collect();
         for case in cases.iter_mut().filter(|case| failed.remove(&*case.name)) {
             case.status = Status::Failed;
@@ -111,6 +114,21 @@ impl<'a> Collector<'a> {
         self.result.transcript = self.transcript.map(|transcript| transcript.finish(&output));
         self.result.output = output;
         self.result
+    }
+}
+
+/// The bytes that Rust says it could not get, just before it aborts.
+fn refused_allocation(output: &str) -> Option<&str> {
+    Some(output.split_once("memory allocation of ")?.1.split_once(" bytes failed")?.0)
+}
+
+fn blame_memory(failure: &mut Failure, bytes: &str) {
+    if failure.kind == FailureKind::Crash {
+        failure.kind = FailureKind::Memory;
+        failure.diagnostic.message =
+            format!("out of memory: the system refused {bytes} bytes more");
+        let help = "the machine, or a cap such as `ulimit -v`, allows less than `--memory` does";
+        failure.diagnostic.help = Some(help.to_owned());
     }
 }
 

@@ -24,7 +24,7 @@ use tickwright_script::Settings;
 pub use self::collect::Collector;
 use self::process::{Heard, Process};
 use self::protocol::{Message, Request};
-pub use self::watchdog::{Alarm, Limits, Watchdog};
+pub use self::watchdog::{Alarm, Limits, Watchdog, end_process};
 pub use self::worker::serve_if_asked;
 use crate::exit;
 use crate::report::SuiteResult;

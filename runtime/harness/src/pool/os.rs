@@ -18,14 +18,14 @@ mod unix {
 
     const FATAL: [(c_int, &str); 5] = [
         (libc::SIGABRT, "aborted (SIGABRT)"),
-        (libc::SIGSEGV, "touched memory that is not its own (SIGSEGV)"),
+        (libc::SIGSEGV, "overflowed its stack or touched memory not its own (SIGSEGV)"),
         (libc::SIGBUS, "had a bus error (SIGBUS)"),
         (libc::SIGILL, "ran an illegal instruction (SIGILL)"),
         (libc::SIGFPE, "had an arithmetic fault (SIGFPE)"),
     ];
 
     struct LastRites {
-        call: fn(),
+        call: fn(&'static str),
         earlier: [libc::sigaction; FATAL.len()],
     }
 
@@ -50,8 +50,7 @@ mod unix {
     /// Ends this worker and all that it started, whatever its other threads are doing.
     pub fn end_worker() -> ! {
         kill_group(std::process::id());
-        // SAFETY: it has no preconditions.
-        unsafe { libc::_exit(1) }
+        exit_at_once(1)
     }
 
     /// Makes stdin an empty file.
@@ -79,19 +78,25 @@ mod unix {
         }
     }
 
-    /// Has `call` run before the process aborts, faults or exits. It runs in a signal handler, so
-    /// it may only use atomics and sleep.
-    pub fn before_death(call: fn()) {
+    /// Ends the process, though another thread is in the middle of exiting.
+    pub fn exit_at_once(status: i32) -> ! {
+        // SAFETY: it has no preconditions.
+        unsafe { libc::_exit(status) }
+    }
+
+    /// Has `call` run before the process aborts, faults or exits, with words to follow "the
+    /// process". It runs in a signal handler, so it may only use atomics and sleep.
+    pub fn before_death(call: fn(&'static str)) {
         extern "C" fn on_exit() {
             if let Some(rites) = LAST_RITES.get() {
-                (rites.call)();
+                (rites.call)("exited");
             }
         }
 
         extern "C" fn on_signal(signal: c_int) {
-            on_exit();
             let index = FATAL.iter().position(|(fatal, _)| *fatal == signal);
             if let Some((rites, index)) = LAST_RITES.get().zip(index) {
+                (rites.call)(FATAL[index].1);
                 // The fault repeats on return, and meets the handler that was there before: the
                 // one that names a stack overflow, or the default.
                 // SAFETY: the action came from `sigaction`, which is safe in a handler.
@@ -147,5 +152,10 @@ mod other {
     }
 
     /// An abort here ends the process with no handler run.
-    pub fn before_death(_: fn()) {}
+    pub fn before_death(_: fn(&'static str)) {}
+
+    /// Ends the process.
+    pub fn exit_at_once(status: i32) -> ! {
+        std::process::exit(status)
+    }
 }

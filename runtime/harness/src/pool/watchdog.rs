@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use tickwright_core::event::{Failure, FailureKind};
 use tickwright_script::Watch;
 
 use super::{lock, os};
+use crate::exit::Exit;
 
 /// The time between looks. A runaway allocation gains some 20 MB in it.
 const BEAT: Duration = Duration::from_millis(10);
@@ -22,6 +23,16 @@ const GRACE_BYTES: usize = 256 << 20;
 // A signal handler can reach nothing but statics.
 static GUARDING: AtomicBool = AtomicBool::new(false);
 static DYING: AtomicBool = AtomicBool::new(false);
+static CAUSE_OF_DEATH: OnceLock<&str> = OnceLock::new();
+
+/// Ends the process on purpose, from any thread, without that being taken for a crash.
+pub fn end_process(exit: Exit) -> ! {
+    GUARDING.store(false, SeqCst);
+    if DYING.load(SeqCst) {
+        os::exit_at_once(exit as i32);
+    }
+    std::process::exit(exit as i32)
+}
 
 /// What a suite may use.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -104,7 +115,8 @@ impl Watchdog {
     /// Raises [`Alarm::Dying`] when guarded code aborts, faults or exits, where the system lets a
     /// process see that coming.
     pub fn witness_death(&self) {
-        os::before_death(|| {
+        os::before_death(|cause| {
+            let _ = CAUSE_OF_DEATH.set(cause);
             DYING.store(GUARDING.swap(false, SeqCst), SeqCst);
             // Bounded, since the dying thread may hold a lock that the watchdog needs.
             for _ in 0..1000 {
@@ -132,7 +144,9 @@ impl Watchdog {
 impl Guarded {
     fn look(&mut self) -> Option<Alarm> {
         if DYING.load(SeqCst) {
-            self.watch.stop(FailureKind::Crash, Diagnostic::new("the process died"));
+            let cause = CAUSE_OF_DEATH.get().unwrap_or(&"died");
+            let crash = Diagnostic::new(format_args!("the simulation's process {cause}"));
+            self.watch.stop(FailureKind::Crash, crash);
             return Some(Alarm::Dying(self.watch.last_words()));
         }
         let memory = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);

@@ -104,7 +104,7 @@ impl Debugging {
             // The run has not reached its end, so it cannot have passed.
             Leave::Quit => {
                 let exit = if self.has_failed.get() { Exit::Failed } else { Exit::Interrupted };
-                std::process::exit(exit as i32)
+                crate::pool::end_process(exit)
             }
             _ => {
                 self.is_finishing.set(true);

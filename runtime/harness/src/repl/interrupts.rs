@@ -10,7 +10,7 @@ use tickwright_core::event::FailureKind;
 use tickwright_script::Watch;
 
 use crate::exit::{self, Exit};
-use crate::pool::{Alarm, Limits, Watchdog, lock};
+use crate::pool::{Limits, Watchdog, end_process, lock};
 use crate::report::draw;
 
 /// Code that has ignored a stop for this long is inside a tick or a pattern match.
@@ -44,19 +44,13 @@ impl Interrupts {
             exit::exit_on_interrupt();
         }
         let shared = (Arc::clone(&pressed), Arc::clone(&running));
-        let watchdog = Watchdog::start(move |alarm| match alarm {
-            Alarm::Pulse => {
-                lock(&shared.1).iter_mut().for_each(|it| it.look(shared.0.swap(false, SeqCst)))
-            }
-            Alarm::Stuck(failure) | Alarm::Dying(failure) => {
-                draw::print_aside(&draw::failure(&failure, None));
-                std::process::exit(Exit::Failed as i32);
-            }
-        });
+        let watchdog = crate::local::watchdog(move || {
+            lock(&shared.1).iter_mut().for_each(|it| it.look(shared.0.swap(false, SeqCst)));
+        })?;
         Ok(Self {
             pressed,
             running,
-            watchdog: watchdog.map_err(cannot)?,
+            watchdog,
             limits,
             is_paused: Cell::new(false),
             was_stopped: Cell::new(false),
@@ -109,7 +103,7 @@ impl Running {
                 self.watch.stop(FailureKind::Error, Diagnostic::new("interrupted"));
                 self.stopped = Some(Instant::now());
             }
-            Some(_) if self.is_stuck && is_pressed => std::process::exit(Exit::Interrupted as i32),
+            Some(_) if self.is_stuck && is_pressed => end_process(Exit::Interrupted),
             Some(since) if !self.is_stuck && since.elapsed() > PATIENCE => {
                 self.is_stuck = true;
                 let stuck = Diagnostic::new("it has not stopped: it is inside one tick or call");

@@ -207,3 +207,31 @@ fn a_worker_that_cannot_be_started_in_mid_run_leaves_the_reports() {
     Ran::of(&mut command).ends("1 passed, 1 failed").prints("cannot start a worker");
     assert!(project.read("out.xml").contains("cannot start a worker"));
 }
+
+#[test]
+fn a_simulation_that_dies_in_this_process_fails_whatever_its_status() {
+    for (fault, cause) in [("exit", "exited"), ("abort", "aborted"), ("overflow", "overflowed")] {
+        let script = format!("check('it holds', true)\nplant('{fault}')\nticks(1)\n");
+        let project = Project::new(&[("suites/t_a.lua", &script)]);
+        for call in [
+            "run suites/t_a.lua",
+            "shot a.png --setup suites/t_a.lua",
+            "repl --setup suites/t_a.lua",
+            "--debug",
+        ] {
+            let ran = project.run(&call.split(' ').collect::<Vec<_>>()).exits(1);
+            ran.complains(&format!("the simulation's process {cause}")).complains("t_a.lua:3:");
+        }
+    }
+}
+
+#[test]
+fn memory_that_the_system_refuses_is_not_called_a_crash() {
+    let project =
+        Project::new(&[("suites/t_a.lua", "plant('glut') ticks(1)"), ("suites/t_b.lua", PASS)]);
+    project
+        .run(&[])
+        .ends("1 passed, 1 failed")
+        .prints("out of memory: the system refused")
+        .omits("CRASH");
+}
