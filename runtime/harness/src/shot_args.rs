@@ -63,17 +63,8 @@ impl SetupArgs {
     }
 
     /// Does the set-up.
-    pub fn apply(&self, session: &std::rc::Rc<Session>) -> Result<(), Stop> {
-        for path in &self.setup {
-            session.run_file(path)?;
-        }
-        for code in &self.code {
-            session.run_code(self.lang.unwrap_or(Language::Lua), code)?;
-        }
-        if let Some(ticks) = self.ticks {
-            session.call("ticks", vec![ticks.into()])?;
-        }
-        Ok(())
+    pub fn apply(&self, session: &Session) -> Result<(), Stop> {
+        session.set_up(&self.setup, &self.code, self.lang, self.ticks)
     }
 }
 

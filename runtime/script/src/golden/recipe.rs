@@ -46,15 +46,8 @@ impl Recipe {
     pub const VERSION: u32 = 1;
 
     fn follow(&self, session: &Session) -> Outcome<Value> {
-        for path in &self.setup {
-            session.run_file(&session.project().root().join(path))?;
-        }
-        for code in &self.code {
-            session.run_code(self.lang.unwrap_or(Language::Lua), code)?;
-        }
-        if let Some(ticks) = self.ticks {
-            session.call("ticks", vec![ticks.into()])?;
-        }
+        let files = self.setup.iter().map(|path| session.project().root().join(path));
+        session.set_up(files, &self.code, self.lang, self.ticks)?;
         session.call("shot", vec![self.options.clone()])
     }
 

@@ -137,6 +137,23 @@ impl Session {
         })
     }
 
+    /// Does the set-up of the `shot` command: files, then code (Lua unless said), then ticks.
+    pub fn set_up(
+        &self,
+        files: impl IntoIterator<Item = impl AsRef<Path>>,
+        code: &[String],
+        language: Option<Language>,
+        ticks: Option<u32>,
+    ) -> Outcome<()> {
+        for path in files {
+            self.run_file(path.as_ref())?;
+        }
+        for code in code {
+            self.run_code(language.unwrap_or(Language::Lua), code)?;
+        }
+        ticks.map_or(Ok(()), |ticks| self.call("ticks", vec![ticks.into()]).map(drop))
+    }
+
     /// Calls a function of the API by name.
     pub fn call(&self, name: &str, mut arguments: Vec<Value>) -> Outcome<Value> {
         let unknown = || Diagnostic::unknown("function", name, self.runtime.global_names());
