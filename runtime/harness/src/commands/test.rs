@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use tickwright_core::Diagnostic;
+use tickwright_script::Project;
 
 use crate::args::{LimitArgs, WorldArgs};
 use crate::exit::{self, Exit, Outcome};
 use crate::host::Host;
 use crate::local;
+use crate::pool::Job;
 use crate::report::{ReportArgs, text};
 use crate::suites::{Plan, SelectArgs, execute, watch};
 
@@ -60,7 +62,7 @@ pub fn run(args: Args, host: Host) -> Outcome {
     let plan = Plan::new(&args, &host)?;
     plan.warn();
     if args.list {
-        return list(&plan);
+        return list(&plan, &args);
     }
     if args.debug {
         return match crate::repl::debug::run(&plan, &args, host)? {
@@ -76,13 +78,29 @@ pub fn run(args: Args, host: Host) -> Outcome {
     }
 }
 
-fn list(plan: &Plan) -> Outcome {
-    let line = |job: &crate::pool::Job| match plan.info.sweep {
+fn list(plan: &Plan, args: &Args) -> Outcome {
+    let line = |job: &Job| match plan.info.sweep {
         true => format!("{} --seed {}\n", text::line(&job.shown), job.settings.seed),
         false => format!("{}\n", text::line(&job.shown)),
     };
-    local::print(&plan.jobs.iter().map(line).collect::<String>());
+    let suites = plan.jobs.chunk_by(|one, next| one.path == next.path);
+    let lines: String = suites.filter(|jobs| may_match(&jobs[0])).flatten().map(line).collect();
+    if let Some(filter) = args.select.filter.as_ref().filter(|_| lines.is_empty()) {
+        return Err(Diagnostic::new(format_args!(
+            "no suite has `{filter}` in its name or its text"
+        ))
+        .note("`--list` runs nothing, so it cannot see a name that is computed"));
+    }
+    local::print(&lines);
     Ok(Exit::Passed)
+}
+
+/// Whether `-k` seems to leave anything of a suite. Only running it would show its cases' names.
+fn may_match(job: &Job) -> bool {
+    job.settings.filter.as_ref().is_none_or(|filter| {
+        let source = Project::here().read(&job.path).ok();
+        source.is_none_or(|source| source.text().to_lowercase().contains(&filter.to_lowercase()))
+    })
 }
 
 pub fn nothing_ran(args: &Args, jobs: usize) -> Diagnostic {

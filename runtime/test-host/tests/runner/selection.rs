@@ -76,6 +76,9 @@ fn a_filter_picks_cases_or_whole_suites() {
     ]);
     project.run(&["-k", "OIL"]).ends("4 passed, 0 failed").omits("t_z");
     project.run(&["-k", "lava"]).exits(2).complains("`lava`");
+    let listed = project.run(&["--list", "-k", "OIL"]).exits(0).stdout;
+    assert_eq!(listed, "suites/t_a.lua\nsuites/t_b.rhai\nsuites/t_oil.lua\n");
+    project.run(&["--list", "-k", "lava"]).exits(2).complains("`lava`");
 }
 
 #[test]
