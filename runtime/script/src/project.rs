@@ -52,8 +52,17 @@ impl Project {
 
     /// A path as the user would type it from the current folder.
     pub fn show(&self, path: &Path) -> String {
+        self.seen_from(&self.current_folder, path)
+    }
+
+    /// A path from the root, which is the same wherever the command was typed.
+    pub fn place_of(&self, path: &Path) -> String {
+        self.seen_from(&self.root, path)
+    }
+
+    fn seen_from(&self, folder: &Path, path: &Path) -> String {
         let path = self.absolute(path);
-        let shown = path.strip_prefix(&self.current_folder).unwrap_or(&path);
+        let shown = path.strip_prefix(folder).unwrap_or(&path);
         shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 

@@ -47,8 +47,10 @@ pub fn execute(plan: &Plan, args: &Args, host: &Host) -> Result<(Run, Exit), Dia
         Run { info: plan.info.clone(), suites: reported, remarks: Vec::new(), ending, micros };
     run.remarks = review(&run, host);
     run.remarks.extend(trouble.map(Remark::error));
-    let is_filming = plan.jobs.iter().any(|job| job.settings.record.is_some());
-    let kept = if is_filming { close_unfinished(&run) } else { save_ledgers(&run) };
+    let kept = match plan.jobs.iter().find_map(|job| job.settings.record.as_ref()) {
+        Some(filming) => close_unfinished(&run, filming),
+        None => save_ledgers(&run),
+    };
     // The verdict stands, even where `runs/` cannot be written.
     run.remarks.extend(kept.err().map(Remark::note));
     let exit = reporter.finish(&run)?;

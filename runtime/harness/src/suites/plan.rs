@@ -233,13 +233,10 @@ impl Suite {
 /// Finds each suite's project, and what that remembers of it.
 fn locate(paths: Vec<PathBuf>) -> Vec<Suite> {
     let mut histories = BTreeMap::new();
-    let here = Project::here();
     let locate = |path: PathBuf| {
         let project = Project::of(&path);
         let (root, shown) = (project.root().to_owned(), project.show(&path));
-        let absolute = here.root().join(&shown);
-        let file = absolute.strip_prefix(&root).unwrap_or(&absolute);
-        let file = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let file = project.place_of(&path);
         let history = histories.entry(root.clone()).or_insert_with(|| History::load(&root));
         let past = history.get(&file).cloned().unwrap_or_default();
         let origin = Origin { index: 0, root, file, key: project.suite_key(&path) };

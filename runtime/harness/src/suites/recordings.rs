@@ -1,31 +1,20 @@
 //! What a whole run shows about its recordings.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::path::Path;
 
 use tickwright_core::Diagnostic;
-use tickwright_core::event::{Recording, Status};
+use tickwright_core::event::{Failure, FailureKind, Recording, SUITE_CASE, Status};
 use tickwright_pixels::film;
+use tickwright_script::{Filming, Project};
 
 use crate::report::{Remark, Run, SuiteResult, text};
 
-/// Where the recordings are, and what is wrong with them.
+/// Where the recordings are, and what they lack.
 pub fn remarks(run: &Run) -> Vec<Remark> {
-    let made: Vec<_> =
-        run.suites.iter().flat_map(|suite| made(suite).map(move |it| (suite, it))).collect();
-    let (mut remarks, mut owners, mut clashes) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
-    for &(suite, recording) in &made {
-        let owner = (&suite.path, &recording.case);
-        if let Some(other) = owners.insert(recording.folder.to_lowercase(), owner)
-            && clashes.insert((other, owner))
-        {
-            let message = format!("two scenarios were filmed into `{}`", recording.folder);
-            let both = [other, owner].map(|(path, name)| format!("`{name}` in {path}"));
-            remarks.push(Remark::error(
-                Diagnostic::new(message).note(both.join("\n")).help("rename one of them"),
-            ));
-        }
-    }
-    let line = |(_, it): &(_, &Recording)| {
+    let made: Vec<_> = run.suites.iter().flat_map(made).collect();
+    let mut remarks = Vec::new();
+    let line = |it: &&Recording| {
         format!("{} ({})", it.folder, text::count(it.frames.unwrap_or(0), "frame"))
     };
     if !made.is_empty() {
@@ -34,7 +23,7 @@ pub fn remarks(run: &Run) -> Vec<Remark> {
         remarks
             .push(Remark::note(heading.note(made.iter().map(line).collect::<Vec<_>>().join("\n"))));
     }
-    let reason = made.iter().find_map(|(_, recording)| recording.no_video.as_ref());
+    let reason = made.iter().find_map(|recording| recording.no_video.as_ref());
     remarks.extend(
         reason.map(|why| Remark::note(Diagnostic::new("there is no video.webm").note(why))),
     );
@@ -46,25 +35,46 @@ pub fn made(suite: &SuiteResult) -> impl Iterator<Item = &Recording> {
     suite.recordings.iter().filter(|recording| recording.frames.is_some())
 }
 
-/// Marks as failed the recordings whose process died, lest an older summary pass for this run's.
-pub fn close_unfinished(run: &Run) -> Result<(), Diagnostic> {
+/// Marks as failed the recordings whose suite ended in or before their scenario, lest an older
+/// summary pass for this run's.
+pub fn close_unfinished(run: &Run, filming: &Filming) -> Result<(), Diagnostic> {
     if crate::exit::is_interrupted() {
         return Ok(());
     }
+    let reached: BTreeSet<_> = run.suites.iter().flat_map(|suite| &suite.scenarios).collect();
+    let mut closed = Ok(());
     for suite in &run.suites {
         let failures: Vec<_> = suite.failures.iter().map(|it| it.failure.clone()).collect();
-        let was_skipped = |name: &String| {
-            suite
-                .cases
-                .iter()
-                .any(|case| case.name == *name && matches!(case.status, Status::Skipped(_)))
-        };
-        let is_made = |folder: &String| made(suite).any(|it| it.folder == *folder);
-        let open =
-            suite.recordings.iter().filter(|it| !is_made(&it.folder) && !was_skipped(&it.case));
-        for Recording { case, folder, .. } in open {
-            film::record_failure(folder.as_ref(), case, &failures)?;
+        for Recording { case, folder, .. } in left_open(suite) {
+            closed = closed.and(film::record_failure(folder.as_ref(), case, &failures));
+        }
+        if !failures.iter().any(ends_its_suite) {
+            continue;
+        }
+        let script = Path::new(&suite.path);
+        let project = Project::of(script);
+        let file = project.place_of(script);
+        for old in film::passed(project.root(), &filming.viewports) {
+            if old.suite == file && filming.wants(&old.scenario) && !reached.contains(&old.scenario)
+            {
+                closed = closed.and(film::record_failure(&old.place, &old.scenario, &failures));
+            }
         }
     }
-    Ok(())
+    closed
+}
+
+/// The recordings that a suite began, and neither finished nor skipped.
+fn left_open(suite: &SuiteResult) -> impl Iterator<Item = &Recording> {
+    let skipped = suite.cases.iter().filter(|case| matches!(case.status, Status::Skipped(_)));
+    let skipped: BTreeSet<_> = skipped.map(|case| &case.name).collect();
+    let made: BTreeSet<_> = made(suite).map(|it| &it.folder).collect();
+    suite
+        .recordings
+        .iter()
+        .filter(move |it| !made.contains(&it.folder) && !skipped.contains(&it.case))
+}
+
+fn ends_its_suite(failure: &Failure) -> bool {
+    failure.case == SUITE_CASE || !matches!(failure.kind, FailureKind::Check | FailureKind::Error)
 }

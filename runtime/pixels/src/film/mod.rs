@@ -9,12 +9,12 @@ mod strip;
 mod video;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use align::{Alignment, Pair};
 pub use draft::Draft;
 pub use footage::{Footage, Frame};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 pub use shrink::shrink;
 use tickwright_core::event::Failure;
@@ -22,12 +22,14 @@ use tickwright_core::{Diagnostic, Image};
 
 use self::animation::Animation;
 use self::strip::Strip;
-use crate::{cannot, quick_png};
+use crate::{cannot, quick_png, read_json};
 
 /// Frames in a second of simulated time.
 pub const FPS: u32 = 30;
 /// The version of every JSON file in a recording.
 pub const VERSION: u32 = 1;
+/// Where a project's recordings are, each in `<scenario>/<WxH>/`.
+pub const HOME: &str = "runs/record";
 /// The strip's file in a recording.
 pub const STRIP: &str = "strip.png";
 /// The animation's file in a recording.
@@ -64,10 +66,36 @@ pub fn record_failure(
     failures: &[Failure],
 ) -> Result<(), Diagnostic> {
     let mut draft = Draft::start(place)?;
+    // First, so that even a disk too full for the rest is left with no passing summary.
+    let _ = fs::remove_file(place.join(SUMMARY));
     let failures = failures_as_json(failures);
     let error = json!({ "version": VERSION, "scenario": scenario, "status": "failed", "failures": failures });
     draft.add_json(ERROR, &error)?;
     draft.commit()
+}
+
+/// A recording of a scenario that passed.
+#[derive(Deserialize)]
+pub struct Passed {
+    /// The scenario's name.
+    pub scenario: String,
+    /// Its suite's path from the project's root.
+    pub suite: String,
+    /// The recording's folder.
+    #[serde(skip)]
+    pub place: PathBuf,
+}
+
+/// The recordings of these sizes that a project has of passed scenarios.
+pub fn passed(root: &Path, sizes: &[(u32, u32)]) -> Vec<Passed> {
+    let homes = fs::read_dir(root.join(HOME)).into_iter().flatten().flatten();
+    let places = homes.flat_map(|home| {
+        sizes.iter().map(move |(width, height)| home.path().join(format!("{width}x{height}")))
+    });
+    let read = |place: PathBuf| {
+        read_json(&place.join(SUMMARY)).ok().map(|summary| Passed { place, ..summary })
+    };
+    places.filter_map(read).collect()
 }
 
 /// Takes the frames of one recording, and writes each at once.

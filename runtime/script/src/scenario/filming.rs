@@ -1,13 +1,17 @@
 //! Filming an action at each size, in one pass.
 
+use std::fs::File;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use sha2::{Digest, Sha256};
 use tickwright_core::event::{Failure, FailureKind, Recording};
 use tickwright_core::{Diagnostic, Event, Input, Value};
 use tickwright_pixels::film::{self, Draft, FPS, Prints, Reel};
+use tickwright_pixels::{cannot, file_name_for, read_text};
 
 use super::camera::Camera;
 use super::response::Response;
@@ -26,11 +30,29 @@ pub struct Filming {
     pub options: Json,
     /// Whether ffmpeg is asked for a video.
     pub video: bool,
+    /// An empty folder that the run's workers share, in which each scenario claims its name.
+    pub claims: PathBuf,
 }
 
 impl Filming {
-    pub(crate) fn wants(&self, scenario: &str) -> bool {
+    /// Whether a scenario of this name is to be filmed.
+    pub fn wants(&self, scenario: &str) -> bool {
         self.names.is_empty() || self.names.iter().any(|name| name == scenario)
+    }
+
+    /// Refuses a second scenario for one folder, before it can replace the first's recording.
+    /// Letter case does not count, since on some systems it does not.
+    fn claim(&self, home: &str, owner: &str) -> Result<(), Diagnostic> {
+        let path = self.claims.join(hex::encode(Sha256::digest(home.to_lowercase())));
+        match File::create_new(&path).and_then(|mut file| file.write_all(owner.as_bytes())) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
+                let first = read_text(&path)?;
+                Err(Diagnostic::new(format_args!("two scenarios would be filmed into `{home}`"))
+                    .note(format!("the other is {first}"))
+                    .help("rename one of them"))
+            }
+            claimed => claimed.map_err(|cause| cannot("write", &path, cause)),
+        }
     }
 }
 
@@ -80,14 +102,12 @@ impl Film {
     /// Takes the recordings' folders, or says why not.
     pub fn start(session: &Session, filming: &Filming) -> Outcome<Self> {
         let scenario = session.watch.whereabouts().case.clone();
-        let home = session
-            .project()
-            .root()
-            .join("runs/record")
-            .join(tickwright_pixels::file_name_for(&scenario));
+        let project = session.project();
+        let home = project.show(&project.root().join(film::HOME).join(file_name_for(&scenario)));
+        let suite = session.script().map(|script| project.show(&script)).unwrap_or_default();
+        filming.claim(&home, &format!("`{scenario}` in {suite}"))?;
         let take = |&size: &(u32, u32)| {
-            let folder =
-                PathBuf::from(session.project().show(&home.join(format!("{}x{}", size.0, size.1))));
+            let folder = PathBuf::from(format!("{home}/{}x{}", size.0, size.1));
             let reel = Reel::new(Draft::start(&folder)?);
             Ok::<_, Diagnostic>(Take { size, folder, reel, timings: Timings::default() })
         };
@@ -199,7 +219,7 @@ impl Film {
         let (seed, first_state, last_state) = &self.world;
         let heading = summary::Heading {
             scenario: &self.scenario,
-            suite: session.script().map(|script| session.project().show(&script)),
+            suite: session.script().map(|script| session.project().place_of(&script)),
             seed: *seed,
             viewport: format!("{}x{}", take.size.0, take.size.1),
         };

@@ -102,6 +102,22 @@ fn however_a_scenario_fails_no_passing_summary_is_left() {
 }
 
 #[test]
+fn a_suite_that_ends_before_a_scenario_leaves_it_no_passing_summary() {
+    let (rise, other) = (scenario("rise", "", "ticks(2)"), scenario("other", "", "ticks(2)"));
+    for fault in ["error('early')", "if then", &scenario("first", "plant('panic')", "ticks(2)")] {
+        let project = recorded("ticks(7)");
+        project.write("suites/t_b.lua", format!("{fault}\n{other}"));
+        project.run(&["record", "--suites", "suites/t_b.lua", "--viewport", "8x40"]).exits(1);
+        project.write("suites/t_a.lua", format!("{fault}\n{rise}"));
+        project.run(&["record", "--viewport", "8x8", "--no-video"]).exits(1);
+        assert!(has(&project, "summary.json"), "another suite or size is not this recording");
+        let mut from_within = project.command(&[&RECORD[..], &["--suites", "t_a.lua"]].concat());
+        Ran::of(from_within.current_dir(project.path("suites"))).exits(1);
+        assert!(has(&project, "error.json") && !has(&project, "summary.json"), "{fault}");
+    }
+}
+
+#[test]
 fn a_skipped_scenario_and_a_strangers_file_leave_the_recording_alone() {
     let project = recorded("ticks(7)");
     project.write("suites/t_a.lua", scenario("rise", "skip('later')", ""));
@@ -152,7 +168,9 @@ fn names_choose_scenarios_and_must_be_known_and_distinct() {
     );
     assert!(page.contains("a/&lt;b&gt;") && !page.contains("a/<b>"));
     project.write("suites/t_b.lua", scenario("rise", "", "ticks(3)"));
-    project.run(&RECORD).exits(1).prints("two scenarios were filmed into");
+    project.run(&RECORD).ends("2 passed, 1 failed").prints("two scenarios would be filmed into");
+    let kept = json_of(&project, "summary.json");
+    assert_eq!([&kept["suite"], &kept["ticks"]], [&json!("suites/t_a.lua"), &json!(2)]);
     Project::new(&[("suites/t_a.lua", "")])
         .run(&RECORD)
         .exits(2)
