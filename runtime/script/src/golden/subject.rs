@@ -99,6 +99,13 @@ impl Subject {
             if notes.is_empty() {
                 notes.push(format!("got {}, want {}", got.brief(), want.brief()));
             }
+            if let (Value::Str(got), Value::Str(want)) = (got, &want)
+                && without_line_end_spaces(got).eq(without_line_end_spaces(want))
+            {
+                let cause =
+                    "only white space at the ends of lines differs, which editors may change";
+                notes.push(cause.to_owned());
+            }
             let expected = match want {
                 Value::Str(text) => text.into_bytes(),
                 table => json_file(&table),
@@ -166,6 +173,10 @@ impl Difference {
 /// Git and editors add and remove byte order marks and carriage returns, so neither counts.
 fn plain_text(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+fn without_line_end_spaces(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_end().split(['\n', '\r']).map(str::trim_end)
 }
 
 fn json_file(table: &Value) -> Vec<u8> {

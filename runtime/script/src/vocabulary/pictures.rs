@@ -87,5 +87,11 @@ fn crop(
 
 fn save(session: &Session, image: Rc<Image>, path: String) -> Outcome<()> {
     let path = session.project().root().join(path);
+    // A slip must not put a picture in the place of a script, or PNG data in a `.jpg`.
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
+        let shown = session.project().show(&path);
+        let error = tickwright_pixels::cannot("write", shown.as_ref(), "it is not a .png file");
+        return Err(error.blame("path").into());
+    }
     Ok(tickwright_pixels::save_png(&image, &path).map_err(|error| error.blame("path"))?)
 }

@@ -7,11 +7,13 @@ mod busted;
 mod command_line;
 mod embedding;
 mod goldens;
+#[cfg(unix)]
+mod hardship;
 mod hunting;
 #[cfg(unix)]
 mod processes;
-mod recording;
 mod profiling;
+mod recording;
 mod reports;
 mod selection;
 mod shards;
