@@ -87,7 +87,7 @@ def measure_calls(bench):
     # A cell is a byte of material and two of temperature.
     state = bytearray(os.urandom(CELLS * 3))
     copy = {f"copying {figure(len(state) / 1e6)} MB": best(lambda: bytes(state))}
-    row("generate_world(1, 2048, 1024)", limit=50, count=10)
+    row("generate_world(1, 2048, 1024)", limit=50)
     row("count(WATER)", copy, count=400)
     row("rect(0, 0, 2047, 1023, SAND)", copy, count=100)
     row("snapshot()", copy)

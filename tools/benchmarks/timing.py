@@ -88,7 +88,10 @@ class Bench:
 
     def time_each(self, command_for, count, runs):
         """What each further repetition costs, where `command_for(n)` does something n times."""
-        once, more = (self.time(*command_for(n), runs=runs) for n in (1, 1 + count))
+        once = self.time(*command_for(1), runs=runs)
+        # A difference that is small beside the process's start would be mostly noise.
+        while (more := self.time(*command_for(1 + count), runs=runs)) < 3 * once:
+            count *= 4
         return (more - once) / count
 
     def table(self, title):

@@ -78,10 +78,11 @@ fn only_a_change_past_the_noise_is_a_regression() {
     compare(&[("p50", 1e-6), ("p50_noise", 1e5), ("p95_noise", 1e5)])
         .exits(0)
         .prints("within noise");
-    // A busy machine can make one run's noise as large as its times.
-    let slower = (0..5).map(|_| compare(&[("p50", 1e-6), ("p50_noise", 0.0)]));
-    let ran = slower.into_iter().find(|ran| ran.status == Some(1)).expect("a regression");
-    ran.prints("REGRESSION").prints("slower: low: zoom fit");
+    // The negative noise cancels whatever a busy machine adds.
+    compare(&[("p50", 1e-6), ("p50_noise", -1e5)])
+        .exits(1)
+        .prints("REGRESSION")
+        .prints("slower: low: zoom fit");
 }
 
 #[test]
