@@ -65,7 +65,7 @@ pub fn run(args: Args, host: Host) -> Outcome {
     args.report.check()?;
     let claims = tempfile::tempdir()
         .map_err(|cause| Diagnostic::new(format_args!("cannot make a folder: {cause}")))?;
-    let filming = args.filming(&host, claims.path().to_owned())?;
+    let filming = args.filming(&host, claims.path())?;
     let test = test::Args {
         select: SelectArgs { paths: args.suites, ..SelectArgs::default() },
         jobs: Some(args.jobs),
@@ -97,7 +97,7 @@ pub fn run(args: Args, host: Host) -> Outcome {
 }
 
 impl Args {
-    fn filming(&self, host: &Host, claims: PathBuf) -> Result<Filming, Diagnostic> {
+    fn filming(&self, host: &Host, claims: &Path) -> Result<Filming, Diagnostic> {
         let view = ViewArgs {
             zoom: self.zoom,
             camera: self.camera,
@@ -110,6 +110,7 @@ impl Args {
             if self.viewport.is_empty() { VIEWPORTS.to_vec() } else { self.viewport.clone() };
         let mut seen = BTreeSet::new();
         viewports.retain(|size| seen.insert(*size));
+        let claims = Some(claims.to_owned());
         Ok(Filming { names: self.names.clone(), viewports, options, video: !self.no_video, claims })
     }
 }

@@ -30,8 +30,8 @@ pub struct Filming {
     pub options: Json,
     /// Whether ffmpeg is asked for a video.
     pub video: bool,
-    /// An empty folder that the run's workers share, in which each scenario claims its name.
-    pub claims: PathBuf,
+    /// If the run has other sessions, a folder that they share, where a scenario claims its name.
+    pub claims: Option<PathBuf>,
 }
 
 impl Filming {
@@ -43,7 +43,8 @@ impl Filming {
     /// Refuses a second scenario for one folder, before it can replace the first's recording.
     /// Letter case does not count, since on some systems it does not.
     fn claim(&self, home: &str, owner: &str) -> Result<(), Diagnostic> {
-        let path = self.claims.join(hex::encode(Sha256::digest(home.to_lowercase())));
+        let Some(claims) = &self.claims else { return Ok(()) };
+        let path = claims.join(hex::encode(Sha256::digest(home.to_lowercase())));
         match File::create_new(&path).and_then(|mut file| file.write_all(owner.as_bytes())) {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
                 let first = read_text(&path)?;
