@@ -78,6 +78,7 @@ struct Options {
 /// binary for it: `cargo test --test suites -- --cli --help`. There, as in any host, suites are
 /// looked for in `suites/` unless a path is given.
 pub fn cargo_test<S: Simulation>(folder: impl AsRef<Path>) -> ExitCode {
+    crate::exit::survive_file_size_limit();
     if let Some(status) = pool::serve_if_asked::<S>() {
         return status;
     }

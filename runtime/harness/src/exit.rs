@@ -59,6 +59,13 @@ fn exit_on_interrupt_if(condition: &Arc<AtomicBool>) {
     let _ = flag::register_conditional_shutdown(SIGINT, status, Arc::clone(condition));
 }
 
+/// Makes a write past `ulimit -f` fail as on a full disk, with a message and no draft left behind,
+/// where it would kill the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+}
+
 /// Whether Ctrl-C has been pressed since [`catch_interrupts`].
 pub fn is_interrupted() -> bool {
     INTERRUPTED.get().is_some_and(|interrupted| interrupted.load(SeqCst))

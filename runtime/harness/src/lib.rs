@@ -83,6 +83,7 @@ pub use tickwright_core::{
 /// }
 /// ```
 pub fn main<S: Simulation>() -> ExitCode {
+    exit::survive_file_size_limit();
     if let Some(status) = pool::serve_if_asked::<S>() {
         return status;
     }

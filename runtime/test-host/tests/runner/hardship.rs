@@ -74,8 +74,8 @@ fn a_write_that_fails_part_of_the_way_leaves_the_old_golden() {
         ("goldens/t_a/g.txt", "old"),
     ]);
     project.run(&[]).exits(1);
-    // With the signal ignored, a write past the cap fails as it does on a full disk.
-    let cap = "trap '' XFSZ; ulimit -f 16";
+    // A write past this cap fails as it does on a full disk.
+    let cap = "ulimit -f 16";
     run_after(&project, cap, &["goldens", "accept"]).exits(2).complains("cannot write");
     run_after(&project, cap, &["--update"]).ends("0 passed, 1 failed").prints("cannot write");
     assert_eq!(project.read("goldens/t_a/g.txt"), "old");
