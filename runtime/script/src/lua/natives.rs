@@ -83,18 +83,25 @@ impl LuaVm {
         }
     }
 
-    pub(super) fn refuse_argument(
+    /// Converts the argument that follows these, of a call that has `count` in all.
+    pub(super) fn argument(
         &self,
         session: &Session,
         number: i64,
         count: usize,
-        error: Diagnostic,
-        index: usize,
-    ) -> Stop {
-        match usize::try_from(number) {
-            Ok(entry) => session.refuse_argument(entry, count, error, index),
-            Err(_) => session.place_at_call(error),
+        earlier: &[Value],
+        value: LuaValue,
+    ) -> Outcome<Value> {
+        let Ok(entry) = usize::try_from(number) else {
+            return self.take(value).map_err(|error| session.place_at_call(error));
+        };
+        // A check's detail is only ever shown, and mostly not even that, so any table will do.
+        if let ("check", [_, verdict]) = (session.runtime().entries[entry].name, earlier) {
+            let is_shown = *verdict != Value::Bool(true) || session.settings().transcript;
+            return Ok(if is_shown { self.glimpse(value) } else { Value::Nil });
         }
+        self.take(value)
+            .map_err(|error| session.refuse_argument(entry, count, error, earlier.len()))
     }
 
     /// Finds and compiles a module: in the project, among the built-in ones, or else at the path

@@ -67,12 +67,17 @@ unsafe extern "C-unwind" fn gate(state: *mut lua_State) -> c_int {
             let count = ffi::lua_gettop(state) as usize;
             let mut arguments: SmallVec<[Value; 6]> = SmallVec::new();
             for index in 0..count {
-                match argument(vm, state, index as c_int + 1) {
-                    Ok(argument) => arguments.push(argument),
-                    Err(error) => {
-                        return Err(vm.refuse_argument(session, number, count, error, index));
-                    }
-                }
+                let place = index as c_int + 1;
+                arguments.push(match scalar(state, place) {
+                    Some(scalar) => scalar,
+                    None => vm.argument(
+                        session,
+                        number,
+                        count,
+                        &arguments,
+                        reference(vm, state, place),
+                    )?,
+                });
             }
             vm.native(session, number, &mut arguments)
         });
@@ -134,15 +139,12 @@ unsafe fn answer(
     }
 }
 
-#[inline]
-unsafe fn argument(
-    vm: &LuaVm,
-    state: *mut lua_State,
-    index: c_int,
-) -> Result<Value, tickwright_core::Diagnostic> {
+/// An argument, unless it is a table, function, thread or userdata.
+#[inline(always)]
+unsafe fn scalar(state: *mut lua_State, index: c_int) -> Option<Value> {
     // SAFETY: `index` is one of the running function's arguments, and each is read as its own type.
     unsafe {
-        Ok(match ffi::lua_type(state, index) {
+        Some(match ffi::lua_type(state, index) {
             ffi::LUA_TNIL => Value::Nil,
             ffi::LUA_TBOOLEAN => Value::Bool(ffi::lua_toboolean(state, index) != 0),
             ffi::LUA_TNUMBER if ffi::lua_isinteger(state, index) != 0 => {
@@ -150,18 +152,24 @@ unsafe fn argument(
             }
             ffi::LUA_TNUMBER => Value::Float(ffi::lua_tonumber(state, index)),
             ffi::LUA_TSTRING => super::convert::text(string_at(state, index)),
-            _ => {
-                ffi::lua_pushvalue(state, index);
-                ffi::lua_setfield(state, ffi::LUA_REGISTRYINDEX, PASSAGE.as_ptr());
-                let value = vm.lua.named_registry_value(PASSAGE_NAME);
-                clear_passage(state);
-                return vm.take(value.map_err(super::problem)?);
-            }
+            _ => return None,
         })
     }
 }
 
-#[inline]
+/// Any argument, as mlua's value.
+unsafe fn reference(vm: &LuaVm, state: *mut lua_State, index: c_int) -> mlua::Value {
+    // SAFETY: `index` is one of the running function's arguments, and there is room for a copy.
+    unsafe {
+        ffi::lua_pushvalue(state, index);
+        ffi::lua_setfield(state, ffi::LUA_REGISTRYINDEX, PASSAGE.as_ptr());
+        let value = vm.lua.named_registry_value(PASSAGE_NAME).unwrap_or_default();
+        clear_passage(state);
+        value
+    }
+}
+
+#[inline(always)]
 unsafe fn push(vm: &LuaVm, state: *mut lua_State, value: &Value) -> Outcome<c_int> {
     // SAFETY: the caller has made sure of room for one value.
     unsafe {

@@ -184,7 +184,7 @@ impl Prompt {
         match language {
             Language::Lua => self.in_lua(|vm, it| Ok(vm.peek(it, name))).unwrap_or_default(),
             Language::Rhai if name == "vars" => {
-                Value::Map(self.session.vars.entries.borrow().clone())
+                Value::Map(crate::rhai::read_vars(&self.session).unwrap_or_default())
             }
             Language::Rhai => self.in_rhai(|vm, it| vm.peek(&self.session, it, name)),
         }

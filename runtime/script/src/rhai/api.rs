@@ -8,13 +8,12 @@ use rhai::{
     Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Module, NativeCallContext, RhaiFunc,
 };
 use smallvec::SmallVec;
-use tickwright_core::value::Key;
-use tickwright_core::{Diagnostic, Value};
+use tickwright_core::Value;
 
 use super::convert::{self, Held, give};
 use super::frames::Site;
+use super::vars::{self, Vars};
 use super::{Answer, Link};
-use crate::session::check_plain_data;
 use crate::syntax::Kind;
 use crate::{Outcome, Place, Runtime, Session, Stop};
 
@@ -26,14 +25,14 @@ const MOST_ARGUMENTS: usize = 9;
 #[derive(Clone)]
 pub(super) struct Owner(pub &'static str);
 
-/// What `vars` is.
-#[derive(Clone)]
-pub(super) struct Vars;
+pub(super) type Arguments<'a, 'b> = &'a mut [&'b mut Dynamic];
 
-type Arguments<'a, 'b> = &'a mut [&'b mut Dynamic];
+/// The names under which Rhai looks for indexers.
+pub(super) const GET: &str = "index$get$";
+pub(super) const SET: &str = "index$set$";
 
-const ANY: fn() -> TypeId = TypeId::of::<Dynamic>;
-const TEXT: fn() -> TypeId = TypeId::of::<ImmutableString>;
+pub(super) const ANY: fn() -> TypeId = TypeId::of::<Dynamic>;
+pub(super) const TEXT: fn() -> TypeId = TypeId::of::<ImmutableString>;
 
 /// The standard library, then the API, which takes precedence.
 pub(super) fn modules(runtime: &Runtime) -> [Rc<Module>; 2] {
@@ -65,7 +64,7 @@ pub(super) fn modules(runtime: &Runtime) -> [Rc<Module>; 2] {
         .set_custom_type::<Vars>("vars");
     api.objects();
     api.properties();
-    api.vars();
+    vars::register(&mut api);
     api.rewrite_functions();
     api.exact_comparisons();
     for count in [0, 1] {
@@ -90,11 +89,11 @@ pub(super) fn throw(session: &Session, stop: Stop, position: rhai::Position) -> 
     Box::new(wrap(session.raise(stop).into(), position))
 }
 
-fn name_of(arguments: Arguments<'_, '_>) -> ImmutableString {
+pub(super) fn name_of(arguments: Arguments<'_, '_>) -> ImmutableString {
     arguments[1].clone().into_immutable_string().unwrap_or_default()
 }
 
-struct Builder(Module);
+pub(super) struct Builder(Module);
 
 impl Builder {
     /// Registers a function as it is. The first argument is lent, not copied.
@@ -111,9 +110,7 @@ impl Builder {
             });
         // "Pure" lets a setter be used on a module's variable, which Rhai takes for a constant.
         let function = match name {
-            rhai_names::SET => {
-                RhaiFunc::Method { func, has_context: true, is_pure: true, is_volatile: true }
-            }
+            SET => RhaiFunc::Method { func, has_context: true, is_pure: true, is_volatile: true },
             _ => RhaiFunc::Pure { func, has_context: true, is_pure: true, is_volatile: true },
         };
         FuncRegistration::new(name).in_global_namespace().set_into_module_raw(
@@ -124,11 +121,11 @@ impl Builder {
     }
 
     /// Registers a function whose call is a frame, and whose errors are the session's.
-    fn native(
+    pub fn framed(
         &mut self,
         name: &str,
         types: &[TypeId],
-        body: impl Fn(&Session, &NativeCallContext<'_>, Arguments<'_, '_>) -> Outcome<Value> + 'static,
+        body: impl Fn(&Session, &NativeCallContext<'_>, Arguments<'_, '_>) -> Outcome<Dynamic> + 'static,
     ) {
         self.raw(name, types, move |session, context, arguments| {
             let (calls, position) = (&session.rhai().calls, context.call_position());
@@ -138,7 +135,19 @@ impl Builder {
             let outcome =
                 body(session, context, arguments).map_err(|stop| session.place_at_call(stop));
             calls.borrow_mut().truncate(depth);
-            outcome.map(give).map_err(|stop| throw(session, stop, position))
+            outcome.map_err(|stop| throw(session, stop, position))
+        });
+    }
+
+    /// The same, for a function that gives one of the runtime's values.
+    pub fn native(
+        &mut self,
+        name: &str,
+        types: &[TypeId],
+        body: impl Fn(&Session, &NativeCallContext<'_>, Arguments<'_, '_>) -> Outcome<Value> + 'static,
+    ) {
+        self.framed(name, types, move |session, context, given| {
+            body(session, context, given).map(give)
         });
     }
 
@@ -156,7 +165,7 @@ impl Builder {
     fn objects(&mut self) {
         let held = TypeId::of::<Held>();
         // Rhai falls back on the indexer for a property that has no getter.
-        self.native(rhai_names::GET, &[held, TEXT()], |session, _, arguments| {
+        self.native(GET, &[held, TEXT()], |session, _, arguments| {
             let (object, name) =
                 (convert::read(session, arguments[0], None, 0)?, name_of(arguments));
             let kind = object.handle_kind();
@@ -191,10 +200,10 @@ impl Builder {
         let owner_of = |arguments: Arguments<'_, '_>| {
             arguments[0].read_lock::<Owner>().map_or("", |owner| owner.0)
         };
-        self.native(rhai_names::GET, &[owner, TEXT()], move |session, _, arguments| {
+        self.native(GET, &[owner, TEXT()], move |session, _, arguments| {
             session.get_property(owner_of(arguments), &name_of(arguments))
         });
-        self.native(rhai_names::SET, &[owner, TEXT(), ANY()], move |session, _, arguments| {
+        self.native(SET, &[owner, TEXT(), ANY()], move |session, _, arguments| {
             let (owner, name) = (owner_of(arguments), name_of(arguments));
             let value = convert::read(session, arguments[2], None, 0)?;
             let is_table = matches!(value, Value::List(_) | Value::Map(_));
@@ -204,39 +213,6 @@ impl Builder {
                 Some(false) if session.get_property(owner, &name)? == value => Ok(Value::Nil),
                 Some(_) => Err(session.refuse_copy_write(owner, &name)),
             }
-        });
-    }
-
-    fn vars(&mut self) {
-        let vars = TypeId::of::<Vars>();
-        let key_of = |arguments: Arguments<'_, '_>| Key::from(name_of(arguments).as_str());
-        let keys = |session: &Session| -> Vec<String> {
-            session.vars.entries.borrow().keys().cloned().map(convert::key_text).collect()
-        };
-        self.native(rhai_names::GET, &[vars, TEXT()], move |session, _, arguments| {
-            let found = session.vars.entries.borrow().get(&key_of(arguments)).cloned();
-            found.ok_or_else(|| {
-                let name = name_of(arguments);
-                let error = Diagnostic::new(format_args!("`vars` has no key `{name}`"))
-                    .help(format!("test for it with `\"{name}\" in vars`"));
-                session.place_at_name(error.suggest(&name, keys(session)), &name)
-            })
-        });
-        self.native(rhai_names::SET, &[vars, TEXT(), ANY()], move |session, _, arguments| {
-            let mut value = convert::read(session, arguments[2], None, 0)?;
-            check_plain_data(&mut value, "`vars`")?;
-            session.vars.entries.borrow_mut().insert(key_of(arguments), value);
-            Ok(Value::Nil)
-        });
-        self.native("contains", &[vars, TEXT()], move |session, _, arguments| {
-            Ok(session.vars.entries.borrow().contains_key(&key_of(arguments)).into())
-        });
-        self.native("remove", &[vars, TEXT()], move |session, _, arguments| {
-            Ok(session.vars.entries.borrow_mut().remove(&key_of(arguments)).unwrap_or_default())
-        });
-        self.native("keys", &[vars], move |session, _, _| Ok(Value::of(&keys(session))?));
-        self.native("len", &[vars], |session, _, _| {
-            Ok(Value::Int(session.vars.entries.borrow().len() as i64))
         });
     }
 
@@ -309,10 +285,4 @@ fn reaches_inside(session: &Session, name: &str) -> Option<bool> {
     let end =
         tokens.outermost(name + 1..tokens.len()).find(|at| !is_step(at)).unwrap_or(tokens.len());
     (end > name + 1).then(|| chunk.text(end) == "=")
-}
-
-/// The names under which Rhai looks for indexers.
-mod rhai_names {
-    pub const GET: &str = "index$get$";
-    pub const SET: &str = "index$set$";
 }

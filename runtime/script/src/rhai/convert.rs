@@ -7,7 +7,8 @@ use tickwright_core::value::{Key, Object};
 use tickwright_core::{Diagnostic, Value, limits};
 
 use super::Closure;
-use super::api::{Owner, Vars};
+use super::api::Owner;
+use super::vars::{Vars, read_vars};
 use crate::Session;
 use crate::session::ScriptFunction;
 
@@ -92,7 +93,7 @@ pub(super) fn read(
     } else if let Ok(bytes) = value.as_blob_ref() {
         Value::Bytes(bytes.clone())
     } else if value.is::<Vars>() {
-        Value::Map(session.vars.entries.borrow().clone())
+        Value::Map(read_vars(session)?)
     } else if let Some(owner) = value.read_lock::<Owner>() {
         session.get_properties(owner.0).map_err(crate::Stop::into_diagnostic)?
     } else if value.is_fnptr() {

@@ -6,6 +6,7 @@ mod errors;
 mod frames;
 mod modules;
 mod prompt;
+mod vars;
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -17,6 +18,7 @@ use rhai::{
 };
 use rustc_hash::FxHashMap;
 use tickwright_core::Value;
+pub(crate) use vars::read_vars;
 
 use crate::session::{Activation, Module};
 use crate::syntax::{Chunk, Role};

@@ -8,7 +8,8 @@ use tickwright_core::Value;
 use tickwright_core::registry::Constant;
 use tickwright_core::value::is_identifier;
 
-use super::api::{Owner, Vars};
+use super::api::Owner;
+use super::vars::Vars;
 use super::{RhaiVm, convert};
 use crate::syntax::Chunk;
 use crate::{Outcome, Session};

@@ -4,8 +4,9 @@
 //! from one language to the other, the contents move with it.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
-use tickwright_core::value::Map;
+use tickwright_core::value::{Key, Map};
 use tickwright_core::{Diagnostic, Value};
 
 use super::Session;
@@ -15,6 +16,8 @@ use crate::{Language, Outcome};
 pub(crate) struct Vars {
     /// The contents, unless Lua has them.
     pub entries: RefCell<Map>,
+    /// The tables among them that Rhai has asked for, and may have changed since.
+    pub lent_to_rhai: RefCell<BTreeMap<Key, ::rhai::Dynamic>>,
     in_lua: Cell<bool>,
 }
 
@@ -35,7 +38,8 @@ impl Session {
             return Ok(());
         }
         if to_lua {
-            self.lua()?.import_vars(&self.vars.entries.borrow())?;
+            self.lua()?.import_vars(&crate::rhai::read_vars(self)?)?;
+            self.vars.lent_to_rhai.take();
         } else {
             *self.vars.entries.borrow_mut() = self.lua()?.export_vars()?;
         }
