@@ -1,4 +1,5 @@
-//! Exports Lua's functions from the binary, which is where a C module such as `lfs` looks for them.
+//! How the binary is linked on Linux. It exports Lua's functions, which is where a C module such
+//! as `lfs` looks for them.
 
 use std::path::Path;
 use std::{env, fs};
@@ -11,5 +12,9 @@ fn main() {
         // `-Wl,` would split a path at its commas.
         println!("cargo::rustc-link-arg-bins=-Xlinker");
         println!("cargo::rustc-link-arg-bins=--dynamic-list={}", list.display());
+        if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|libc| libc == "gnu") {
+            // Otherwise 26,000 addresses are patched at each start, of the runner and each worker.
+            println!("cargo::rustc-link-arg-bins=-no-pie");
+        }
     }
 }

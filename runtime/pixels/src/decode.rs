@@ -13,14 +13,23 @@ use crate::{parallel, plain_png};
 
 /// Loads a PNG, JPEG or WebP file. Colour profiles and gamma are ignored: the stored samples count.
 pub fn load_image(path: &Path) -> Result<Image, Diagnostic> {
-    decode_image(&read_whole(path)?, &format!("`{}`", path.display()))
+    decode_file((path, &read_whole(path)?))
 }
 
 /// Loads two files at once.
 pub fn load_both(a: &Path, b: &Path) -> Result<(Image, Image), Diagnostic> {
-    let both = parallel::map([a, b].into_iter(), load_image);
+    let (a_bytes, b_bytes) = (read_whole(a)?, read_whole(b)?);
+    // Equal files are still decoded, once: two damaged ones do not match.
+    if a_bytes == b_bytes {
+        return decode_file((a, &a_bytes)).map(|image| (image.clone(), image));
+    }
+    let both = parallel::map([(a, &a_bytes[..]), (b, &b_bytes[..])].into_iter(), decode_file);
     let [a, b] = both.try_into().expect("there is a result for each path");
     Ok((a?, b?))
+}
+
+fn decode_file((path, bytes): (&Path, &[u8])) -> Result<Image, Diagnostic> {
+    decode_image(bytes, &format!("`{}`", path.display()))
 }
 
 /// Decodes a file's bytes. Errors call the file by this `name`.

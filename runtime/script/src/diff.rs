@@ -21,9 +21,6 @@ pub fn differences(
     within: Option<f64>,
     first_index: usize,
 ) -> Option<Vec<String>> {
-    if within.is_none() && got == want {
-        return None;
-    }
     let mut walk = Walk { within, first_index, path: Vec::new(), notes: Vec::new(), count: 0 };
     walk.compare(Some(got), Some(want));
     if walk.count > SHOWN {

@@ -9,7 +9,6 @@
 use std::ffi::{CStr, c_int};
 
 use mlua::ffi::{self, lua_State};
-use smallvec::SmallVec;
 use tickwright_core::Value;
 
 use super::{LuaVm, Thread};
@@ -65,21 +64,18 @@ unsafe extern "C-unwind" fn gate(state: *mut lua_State) -> c_int {
         let vm = &*ffi::lua_touserdata(state, ffi::lua_upvalueindex(2)).cast::<LuaVm>();
         let results = answer(vm, state, |session| {
             let count = ffi::lua_gettop(state) as usize;
-            let mut arguments: SmallVec<[Value; 6]> = SmallVec::new();
-            for index in 0..count {
-                let place = index as c_int + 1;
-                arguments.push(match scalar(state, place) {
-                    Some(scalar) => scalar,
-                    None => vm.argument(
-                        session,
-                        number,
-                        count,
-                        &arguments,
-                        reference(vm, state, place),
-                    )?,
-                });
+            let (mut few, mut many) = ([const { Value::Nil }; 5], Vec::new());
+            let arguments = few.get_mut(..count).unwrap_or_else(|| {
+                many.resize(count, Value::Nil);
+                &mut many
+            });
+            for (index, place) in (0..count).zip(1..) {
+                if !read_scalar(state, place, &mut arguments[index]) {
+                    let (earlier, value) = (&arguments[..index], reference(vm, state, place));
+                    arguments[index] = vm.argument(session, number, count, earlier, value)?;
+                }
             }
-            vm.native(session, number, &mut arguments)
+            vm.native(session, number, arguments)
         });
         results.unwrap_or_else(|| ffi::lua_error(state))
     }
@@ -122,10 +118,17 @@ unsafe fn answer(
     work: impl FnOnce(&Session) -> Outcome<Value>,
 ) -> Option<c_int> {
     let session = vm.session.upgrade();
-    let outcome = session.as_deref().map_or_else(|| Err(Stop::error("the suite is over")), work);
+    let outcome = match &session {
+        Some(session) => work(session),
+        None => Err(Stop::error("the suite is over")),
+    };
     // SAFETY: the caller is a C function or hook of `state`, so there is room for one value.
     unsafe {
-        match outcome.and_then(|value| push(vm, state, &value)) {
+        let pushed = match outcome {
+            Ok(ref value) => push(vm, state, value),
+            Err(stop) => Err(stop),
+        };
+        match pushed {
             Ok(results) => Some(results),
             Err(stop) => {
                 let message = match session {
@@ -139,22 +142,26 @@ unsafe fn answer(
     }
 }
 
-/// An argument, unless it is a table, function, thread or userdata.
+/// Reads an argument into a nil, unless it is a table, function, thread or userdata. Returning it
+/// instead would copy what was only just written, which stalls the processor for longer than the
+/// read takes.
 #[inline(always)]
-unsafe fn scalar(state: *mut lua_State, index: c_int) -> Option<Value> {
+unsafe fn read_scalar(state: *mut lua_State, index: c_int, nil: &mut Value) -> bool {
+    let mut set = |value| std::mem::forget(std::mem::replace(nil, value));
     // SAFETY: `index` is one of the running function's arguments, and each is read as its own type.
     unsafe {
-        Some(match ffi::lua_type(state, index) {
-            ffi::LUA_TNIL => Value::Nil,
-            ffi::LUA_TBOOLEAN => Value::Bool(ffi::lua_toboolean(state, index) != 0),
+        match ffi::lua_type(state, index) {
+            ffi::LUA_TNIL => {}
+            ffi::LUA_TBOOLEAN => set(Value::Bool(ffi::lua_toboolean(state, index) != 0)),
             ffi::LUA_TNUMBER if ffi::lua_isinteger(state, index) != 0 => {
-                Value::Int(ffi::lua_tointeger(state, index))
+                set(Value::Int(ffi::lua_tointeger(state, index)));
             }
-            ffi::LUA_TNUMBER => Value::Float(ffi::lua_tonumber(state, index)),
-            ffi::LUA_TSTRING => super::convert::text(string_at(state, index)),
-            _ => return None,
-        })
+            ffi::LUA_TNUMBER => set(Value::Float(ffi::lua_tonumber(state, index))),
+            ffi::LUA_TSTRING => set(super::convert::text(string_at(state, index))),
+            _ => return false,
+        }
     }
+    true
 }
 
 /// Any argument, as mlua's value.

@@ -100,6 +100,9 @@ fn compare(
     want: &Value,
     within: Option<f64>,
 ) -> Outcome<bool> {
+    if got == want {
+        return session.pass(name, None);
+    }
     match differences(got, want, within, session.first_index()) {
         None => session.pass(name, None),
         Some(notes) => {
