@@ -28,6 +28,15 @@ fn a_large_dam_levels_and_sleeps() {
     assert!(unevenness(&world) <= 1, "after {ticks} ticks");
 }
 
+#[test]
+fn the_largest_generated_world_keeps_its_lakes() {
+    let mut world = World::generate(2, 4096, 1536).unwrap();
+    assert!(world.lakes().len() >= 3);
+    let before = world.cells().to_vec();
+    (0..3000).for_each(|_| world.tick());
+    assert!(world.cells() == before);
+}
+
 proptest! {
     #![proptest_config(config(48))]
 
