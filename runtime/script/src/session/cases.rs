@@ -106,7 +106,9 @@ impl Session {
 
     /// Whether a check of this name would count. One that does not must write no file.
     pub(crate) fn wants_check(&self, name: &str) -> bool {
-        self.cases.borrow().in_test || self.wants_case(name)
+        let is_wanted = self.cases.borrow().in_test || self.wants_case(name);
+        self.cases.borrow_mut().filtered_out |= !is_wanted;
+        is_wanted
     }
 
     /// Whether a failure of this check would be shown in full.
