@@ -40,7 +40,7 @@ scenario("vacuum", || {
 
     let clean = action(|| {
         press("vacuum");
-        sweep(108, 97, 1, 0, 36, 2);
+        sweep(102, 97, 1, 0, 42, 2);
         ticks(10);
     }, film());
 
