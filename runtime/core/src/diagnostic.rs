@@ -66,6 +66,11 @@ impl Diagnostic {
         Self { message: message.to_string(), ..Self::default() }
     }
 
+    /// Says what the message is about, in front of it: "in `seed`: expected a whole number".
+    pub fn about(self, subject: impl fmt::Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
     /// Adds a place.
     pub fn label(mut self, span: Span, message: impl Into<String>) -> Self {
         self.labels.push(Label { span, message: message.into() });

@@ -93,10 +93,10 @@ fn parse_option(option: &ShotOption, typed: &str) -> Result<Value, Diagnostic> {
     let value = as_json.unwrap_or_else(|| Value::from(typed));
     match (option.check)(&value) {
         Ok(()) => Ok(value),
-        Err(error) => Err(Diagnostic {
-            message: format!("invalid value for `--{}`: {error}", option.name.replace('_', "-")),
-            ..error
-        }),
+        Err(error) => {
+            Err(error
+                .about(format_args!("invalid value for `--{}`", option.name.replace('_', "-"))))
+        }
     }
 }
 

@@ -278,9 +278,6 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
         let (key, value) = self.current.ok_or_else(|| Diagnostic::new("a value has no key"))?;
-        seed.deserialize(value).map_err(|error| Diagnostic {
-            message: format!("in `{key}`: {}", error.message),
-            ..error
-        })
+        seed.deserialize(value).map_err(|error| error.about(format_args!("in `{key}`")))
     }
 }

@@ -174,10 +174,7 @@ impl Sweep<'_> {
             (_, looks) => looks.iter().map(|look| look.as_str().into()).collect(),
         };
         for (option, look) in option.into_iter().cycle().zip(&looks) {
-            (option.check)(look).map_err(|error| Diagnostic {
-                message: format!("invalid value for `--looks`: {error}"),
-                ..error
-            })?;
+            (option.check)(look).map_err(|error| error.about("invalid value for `--looks`"))?;
         }
         Ok(looks)
     }

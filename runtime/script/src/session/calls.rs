@@ -240,10 +240,8 @@ impl Session {
             let read_only = || Stop::error(format_args!("`{owner}.{name}` is read-only"));
             let set = property.set.as_ref().ok_or_else(read_only)?;
             let write = |world: &mut dyn Simulation, arguments: &[Value]| {
-                set(world, arguments).map_err(|error| Diagnostic {
-                    message: format!("cannot set `{owner}.{name}`: {}", error.message),
-                    ..error
-                })
+                set(world, arguments)
+                    .map_err(|error| error.about(format_args!("cannot set `{owner}.{name}`")))
             };
             let name = (Some(property.owner), property.name);
             self.announced(name, Effect::Writes, &mut [value], |it| self.with_entities(it, write))

@@ -39,10 +39,7 @@ impl Session {
                 }
                 None => apply(&mut view, name, value),
             };
-            applied.map_err(|error| Diagnostic {
-                message: format!("in `{name}`: {error}"),
-                ..error
-            })?;
+            applied.map_err(|error| error.about(format_args!("in `{name}`")))?;
         }
         Ok(view)
     }

@@ -76,9 +76,8 @@ impl Session {
         let make = |setup: &Setup| (self.runtime.host().new_world)(setup, &Value::record([]));
         // No script asked for this world, so none may catch the error as the one it expected.
         self.replace_world(None, make).map_err(|stop| {
-            let error = stop.into_diagnostic();
-            let message = format!("the host cannot make its world: {}", error.message);
-            Stop::Fatal(FailureKind::Error, Box::new(Diagnostic { message, blamed: None, ..error }))
+            let error = stop.into_diagnostic().about("the host cannot make its world");
+            Stop::Fatal(FailureKind::Error, Box::new(Diagnostic { blamed: None, ..error }))
         })?;
         self.stage.borrow_mut().hides_a_world = hides_a_world;
         self.notify(|observer| observer.after_default_world(self))

@@ -71,10 +71,8 @@ impl Argument for Verdict {
 
 impl Verdict {
     fn of(condition: &Callback, session: &Session) -> Outcome<Self> {
-        Self::take(&mut condition.call(session)?).map_err(|error| {
-            let message = format!("the function gave no verdict: {}", error.message);
-            Diagnostic { message, ..error }.blame("condition").into()
-        })
+        Self::take(&mut condition.call(session)?)
+            .map_err(|error| error.about("the function gave no verdict").blame("condition").into())
     }
 
     fn holds(&self) -> bool {

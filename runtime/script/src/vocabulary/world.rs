@@ -44,9 +44,10 @@ fn new_world(session: &Session, options: Option<Value>) -> Outcome<()> {
         Value::Map(entries) => entries.remove(&Key::from("seed")),
         _ => None,
     };
-    let seed = seed.map(|seed| seed.parse::<u64>()).transpose().map_err(|error| {
-        Diagnostic { message: format!("in `seed`: {}", error.message), ..error }.blame("0")
-    })?;
+    let seed = seed
+        .map(|seed| seed.parse::<u64>())
+        .transpose()
+        .map_err(|error| error.about("in `seed`").blame("0"))?;
     let host = session.runtime().host();
     session.replace_world(seed, |setup| {
         (host.new_world)(setup, &options).map_err(|error| {
