@@ -4,7 +4,19 @@ use std::fmt;
 
 use tickwright_core::{Fingerprint, Image, Value};
 
-use crate::{CallInfo, Effect};
+use crate::Effect;
+
+/// A call that is about to be made.
+pub struct CallInfo<'a> {
+    /// The function's name, or for a property the part after the dot.
+    pub name: &'static str,
+    /// For a property, the part before the dot.
+    pub owner: Option<&'static str>,
+    /// What it does to the world.
+    pub effect: Effect,
+    /// Its arguments, not yet checked.
+    pub arguments: &'a [Value],
+}
 
 impl CallInfo<'_> {
     /// A checksum of its name and arguments.

@@ -346,7 +346,7 @@ impl Session {
 
     /// A number from 0 to `highest`. Each test has draws of its own, so it gets the same ones
     /// when it is run alone.
-    pub(crate) fn draw_up_to(&self, highest: u64) -> u64 {
+    fn draw_up_to(&self, highest: u64) -> u64 {
         let cases = &mut *self.cases.borrow_mut();
         let test = cases.open.last().filter(|_| cases.in_test).map_or("", |test| &test.name);
         let draws = cases

@@ -18,10 +18,11 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 
+pub use call_info::CallInfo;
 pub(crate) use call_info::fingerprint_of;
-pub use calls::{CallInfo, Observer};
 pub(crate) use checks::Mismatch;
 pub(crate) use code::{Callback, Module, ScriptFunction};
+pub use observers::Observer;
 pub use panics::quiet_panics;
 use tickwright_core::{Diagnostic, Event, Value};
 pub(crate) use trace::{Focus, Frame, Trace};
